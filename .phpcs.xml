@@ -1,0 +1,6 @@
+<?xml version="1.0"?>
+<ruleset name="Queuescope">
+    <file>tests</file>
+    <arg name="extensions" value="php"/>
+    <rule ref="PSR12"/>
+</ruleset>

@@ -1,0 +1,45 @@
+#include "base/files.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/words.h"
+
+#include <QDir>
+#include <QFile>
+
+namespace qs {
+
+std::string readInput(const std::string& path) {
+    const std::string name = path == "-" ? "Standard input" : path;
+    QFile file(toQString(path));
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
+        throw Error(cat(name, " cannot be read: ", file.errorString().toStdString(), '.'));
+    }
+    std::string bytes;
+    for (QByteArray chunk = file.read(1 << 16); !chunk.isEmpty(); chunk = file.read(1 << 16)) {
+        bytes.append(chunk.constData(), static_cast<std::size_t>(chunk.size()));
+        if (bytes.size() > maxInputBytes) {
+            throw Error(cat(name, " is larger than the limit of ", words::size(maxInputBytes), '.'));
+        }
+    }
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+        throw Error(cat(name, " is saved as UTF-16."), "Save it as UTF-8.");
+    }
+    return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
+}
+
+std::string stateFolder(std::string_view name) {
+    QString root = qEnvironmentVariable("XDG_STATE_HOME");
+    if (root.isEmpty()) {
+        root = QDir::homePath() + "/.local/state";
+    }
+    root += "/queuescope";
+    const QString folder = root + '/' + toQString(name);
+    if (!QDir().mkpath(folder) || !QFile::setPermissions(root, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner)) {
+        throw Error(cat("The folder ", folder.toStdString(), " cannot be created."),
+                    "Set XDG_STATE_HOME to a folder you can write to.");
+    }
+    return folder.toStdString();
+}
+
+} // namespace qs

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QString>
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace qs {
+
+namespace detail {
+inline void appendPart(std::string& text, std::string_view part) { text += part; }
+inline void appendPart(std::string& text, char part) { text += part; }
+void appendPart(std::string& text, std::integral auto part) { text += std::to_string(part); }
+} // namespace detail
+
+/// Joins strings, characters and integers.
+template <typename... Parts> std::string cat(const Parts&... parts) {
+    std::string text;
+    (detail::appendPart(text, parts), ...);
+    return text;
+}
+
+inline QString toQString(std::string_view bytes) {
+    return QString::fromUtf8(bytes.data(), static_cast<qsizetype>(bytes.size()));
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+bool isUtf8(std::string_view bytes);
+std::string_view trimmed(std::string_view text);
+/// Empty unless the whole text is a decimal integer.
+std::optional<std::int64_t> parseInteger(std::string_view text);
+/// The trimmed, non-empty parts.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// Cuts between characters and marks the cut with an ellipsis.
+std::string shortened(std::string_view text, std::size_t maxBytes);
+
+enum class Lines { Join, Keep };
+/// Replaces whatever a terminal or a label would act on: control codes and direction overrides.
+std::string printable(std::string_view bytes, Lines lines = Lines::Join);
+
+std::string toBase64(std::string_view bytes);
+std::optional<std::string> fromBase64(std::string_view text);
+
+} // namespace qs

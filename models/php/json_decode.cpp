@@ -1,0 +1,106 @@
+#include "php/json.h"
+
+#include "base/text.h"
+#include "php/serialization.h"
+
+#include <nlohmann/json.hpp>
+
+#include <limits>
+#include <set>
+
+namespace qs::php {
+namespace {
+
+/// Receives nlohmann's SAX events, whose names it must use.
+class TreeBuilder {
+public:
+    explicit TreeBuilder(JsonSource source) : m_source(source) {}
+
+    Value take() { return std::move(m_root); }
+
+    bool null() { return put({}); }
+    bool boolean(bool value) { return put(Value::boolean(value)); }
+    bool number_integer(std::int64_t value) { return put(Value::integer(value)); }
+    bool number_unsigned(std::uint64_t value) {
+        const bool fits = value <= static_cast<std::uint64_t>(std::numeric_limits<std::int64_t>::max());
+        return put(fits ? Value::integer(static_cast<std::int64_t>(value)) : Value::real(static_cast<double>(value)));
+    }
+    bool number_float(double value, const std::string& /*text*/) { return put(Value::real(value)); }
+    bool string(std::string& text) { return put(Value::string(text)); }
+    static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
+    bool start_object(std::size_t /*size*/) { return open(true); }
+    bool start_array(std::size_t /*size*/) { return open(false); }
+    bool end_object() { return close(); }
+    bool end_array() { return close(); }
+
+    bool key(std::string& name) {
+        if (m_source == JsonSource::Person && !m_open.back().keys.insert(name).second) {
+            throw Error(cat("The key \"", name, "\" appears twice in one object."));
+        }
+        m_key = name;
+        return true;
+    }
+
+    static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
+        std::string_view cause = error.what();
+        cause.remove_prefix(cause.find("] ") + 2);
+        // What was last read may be a secret.
+        cause = cause.substr(0, cause.find("; last read"));
+        constexpr std::string_view lead = "parse error ";
+        throw Error(cause.starts_with(lead) ? cat("Invalid JSON ", cause.substr(lead.size()), '.') : "Invalid JSON: a number is too large.");
+    }
+
+private:
+    struct Container {
+        Value* value;
+        bool keyed;
+        std::set<std::string> keys;
+    };
+
+    Value& place(Value value) {
+        if (m_open.empty()) {
+            return m_root = std::move(value);
+        }
+        Value& parent = *m_open.back().value;
+        (m_open.back().keyed ? parent.add(std::move(m_key), std::move(value)) : parent.append(std::move(value)));
+        return parent.entries.back().value;
+    }
+
+    bool put(Value value) {
+        place(std::move(value));
+        return true;
+    }
+
+    bool open(bool keyed) {
+        if (m_open.size() >= maxDepth) {
+            throw Error(cat("The JSON nests deeper than the limit of ", maxDepth, '.'));
+        }
+        Value& container = place(Value::array());
+        if (m_open.empty()) {
+            container.entries.reserve(16);
+        }
+        m_open.push_back({&container, keyed, {}});
+        return true;
+    }
+
+    bool close() {
+        m_open.pop_back();
+        return true;
+    }
+
+    JsonSource m_source;
+    Value m_root;
+    std::string m_key;
+    std::vector<Container> m_open;
+};
+
+} // namespace
+
+Value decodeJson(std::string_view text, JsonSource source) {
+    TreeBuilder builder(source);
+    nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json, true,
+                              source == JsonSource::Person);
+    return builder.take();
+}
+
+} // namespace qs::php

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/error.h"
+#include "php/value.h"
+
+namespace qs::php {
+
+/// Arrays and objects may nest this deep, in serialized text and in JSON.
+constexpr int maxDepth = 512;
+
+/// Reads what PHP's serialize() writes. Runs no PHP. Throws Error, naming the offset and the cause.
+Value unserialize(std::string_view bytes);
+
+/// Writes what PHP's serialize() would. Throws Error for a reference whose target is not in `value`.
+std::string serialize(const Value& value);
+
+} // namespace qs::php

@@ -1,0 +1,224 @@
+#include "php/serialization.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+
+namespace qs::php {
+namespace {
+
+class Unserializer {
+public:
+    explicit Unserializer(std::string_view bytes) : m_bytes(bytes) {
+        static std::atomic<std::uint64_t> texts{0};
+        m_identityBase = ++texts << 28U;
+        m_slots.reserve(32);
+    }
+
+    Value readAll() {
+        Value value;
+        read(value, 0);
+        if (!trimmed(m_bytes.substr(m_at)).empty()) {
+            fail("more text follows the value");
+        }
+        return value;
+    }
+
+private:
+    /// References count the values before them, from 1.
+    struct Slot {
+        std::uint64_t identity;
+        bool isObject;
+    };
+
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw Error(cat("The serialized value is damaged at byte ", m_at, ": ", cause, '.'));
+    }
+
+    char next() {
+        if (m_at >= m_bytes.size()) {
+            fail("it is cut short");
+        }
+        return m_bytes[m_at++];
+    }
+
+    void expect(char wanted) {
+        if (next() != wanted) {
+            --m_at;
+            fail(cat('\'', wanted, "' was expected"));
+        }
+    }
+
+    template <typename Number> Number readNumber(char terminator) {
+        const std::size_t end = m_bytes.find(terminator, m_at);
+        if (end == std::string_view::npos) {
+            fail("it is cut short");
+        }
+        const char* first = m_bytes.begin() + m_at + (m_bytes[m_at] == '+' ? 1 : 0);
+        Number number{};
+        const auto [last, error] = std::from_chars(first, m_bytes.begin() + end, number);
+        if (error != std::errc() || last != m_bytes.begin() + end) {
+            fail("a number was expected");
+        }
+        m_at = end + 1;
+        return number;
+    }
+
+    std::string_view readSized(char open, char close) {
+        const auto length = readNumber<std::size_t>(':');
+        expect(open);
+        if (length >= m_bytes.size() - m_at) {
+            fail(cat("a string of ", length, " bytes runs past the end"));
+        }
+        if (m_bytes[m_at + length] != close) {
+            fail(cat("the string is not ", length, " bytes long as stated"));
+        }
+        const std::string_view text = m_bytes.substr(m_at, length);
+        m_at += length + 1;
+        return text;
+    }
+
+    std::string_view readString(char terminator) {
+        const std::string_view text = readSized('"', '"');
+        expect(terminator);
+        return text;
+    }
+
+    void takeSlot(Value& value, Type type) {
+        value.type = type;
+        value.identity = m_identityBase + m_slots.size() + 1;
+        m_slots.push_back({value.identity, type == Type::Object || type == Type::Custom || type == Type::Enum});
+    }
+
+    void read(Value& value, int depth) {
+        if (depth > maxDepth) {
+            fail(cat("it nests deeper than the limit of ", maxDepth));
+        }
+        const char tag = next();
+        if (!contains("NbidsaOCErR", {&tag, 1})) {
+            --m_at;
+            fail("no PHP value starts here");
+        }
+        expect(tag == 'N' ? ';' : ':');
+        switch (tag) {
+        case 'N':
+            takeSlot(value, Type::Null);
+            break;
+        case 'b':
+            takeSlot(value, Type::Bool);
+            value.number = readNumber<std::int64_t>(';') != 0 ? 1 : 0;
+            break;
+        case 'i':
+            takeSlot(value, Type::Int);
+            value.number = readNumber<std::int64_t>(';');
+            break;
+        case 'd':
+            value = Value::real(readNumber<double>(';'));
+            takeSlot(value, Type::Float);
+            break;
+        case 's':
+            takeSlot(value, Type::String);
+            value.text = readString(';');
+            break;
+        case 'a':
+            takeSlot(value, Type::Array);
+            readEntries(value, depth);
+            break;
+        case 'O':
+            takeSlot(value, Type::Object);
+            value.text = readString(':');
+            readEntries(value, depth);
+            break;
+        case 'C':
+            takeSlot(value, Type::Custom);
+            value.text = readString(':');
+            readCustomBody(value, depth);
+            break;
+        case 'E':
+            takeSlot(value, Type::Enum);
+            value.text = readString(';');
+            if (!contains(value.text, ":")) {
+                fail("the enum has no case");
+            }
+            break;
+        default:
+            readReference(value, tag == 'r');
+        }
+    }
+
+    void readEntries(Value& container, int depth) {
+        const auto count = readNumber<std::size_t>(':');
+        expect('{');
+        // The stated count is not trusted with more memory than this.
+        container.entries.reserve(std::min<std::size_t>(count, 64));
+        for (std::size_t index = 0; index < count; ++index) {
+            Entry& entry = container.entries.emplace_back();
+            const char tag = next();
+            if (tag != 'i' && tag != 's') {
+                --m_at;
+                fail(tag == '}' ? cat("there are fewer than the ", count, " entries stated") : "a key was expected");
+            }
+            expect(':');
+            entry.integerKey = tag == 'i';
+            if (entry.integerKey) {
+                entry.key = std::to_string(readNumber<std::int64_t>(';'));
+            } else {
+                entry.key = readString(';');
+            }
+            read(entry.value, depth + 1);
+        }
+        expect('}');
+    }
+
+    /// A body that is itself serialized shares the reference numbers of the text around it.
+    void readCustomBody(Value& custom, int depth) {
+        const std::string_view body = readSized('{', '}');
+        const std::string_view whole = m_bytes;
+        const std::size_t end = m_at;
+        const std::size_t slotsBefore = m_slots.size();
+        m_bytes = whole.substr(0, end - 1);
+        m_at = m_bytes.size() - body.size();
+        Value inner;
+        bool serialized = false;
+        try {
+            read(inner, depth + 1);
+            serialized = m_at == m_bytes.size();
+        } catch (const Error&) {
+            serialized = false;
+        }
+        m_bytes = whole;
+        m_at = end;
+        if (serialized) {
+            custom.add("serialized", std::move(inner));
+        } else {
+            m_slots.resize(slotsBefore);
+            custom.add("raw", Value::string(std::string(body)));
+        }
+    }
+
+    void readReference(Value& value, bool toObject) {
+        const auto number = readNumber<std::size_t>(';');
+        if (number == 0 || number > m_slots.size() || (toObject && !m_slots[number - 1].isObject)) {
+            fail("a reference has no target");
+        }
+        const Slot target = m_slots[number - 1];
+        value.type = toObject ? Type::ObjectReference : Type::ValueReference;
+        value.number = static_cast<std::int64_t>(target.identity);
+        if (toObject) {
+            m_slots.push_back(target);
+        }
+    }
+
+    std::string_view m_bytes;
+    std::size_t m_at = 0;
+    std::uint64_t m_identityBase = 0;
+    std::vector<Slot> m_slots;
+};
+
+} // namespace
+
+Value unserialize(std::string_view bytes) { return Unserializer(bytes).readAll(); }
+
+} // namespace qs::php
