@@ -51,3 +51,5 @@ endfunction()
 
 add_layer(models/base USES Qt6::Core)
 add_layer(models/php USES base PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)
+add_layer(models/payload USES php)
+add_layer(models/queue USES payload PRIVATE PkgConfig::xxhash)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "queue/decoded_job.h"
+#include "queue/stores.h"
+
+namespace qs {
+
+/// The query of the search box and of `--filter`. docs/search.md has the language.
+class Filter {
+public:
+    Filter() = default;
+    /// Throws an Error that points at the place.
+    explicit Filter(std::string_view query);
+
+    /// A term that matches exactly this value, whatever it contains.
+    static std::string term(std::string_view qualifier, std::string_view value);
+
+    bool isEmpty() const { return m_terms.empty(); }
+    bool matches(const DecodedJob& job) const;
+    bool matches(const Batch& batch) const;
+    bool matches(const Lock& lock, const LockSubject& subject, UnixTime now) const;
+
+    /// Throws Error when a term has no meaning for these rows.
+    enum class Rows { Jobs, Batches, Locks };
+    void requireSuitedTo(Rows rows) const;
+
+    /// The one queue that all matches are in, if there is one.
+    std::optional<std::string> queue() const;
+    /// How much of a row matches() reads.
+    Detail detail() const;
+    /// The matches can change while the rows do not.
+    bool dependsOnTime() const;
+
+    enum class Field { Text, Queue, State, Id, Attempts, Since, Class, Batch, Uuid, Model, Argument, Exception, Kind };
+
+    struct Term {
+        Field field = Field::Text;
+        bool negated = false;
+        std::string value;
+        /// Of `arg.PATH:`.
+        std::string path;
+        /// The range that a numeric term accepts.
+        std::int64_t least = 0;
+        std::int64_t most = 0;
+        /// Text that every matching row has in its stored bytes, which rules most rows out without decoding.
+        std::string marker;
+        /// From 1, in bytes.
+        std::size_t column = 0;
+    };
+
+private:
+    std::vector<Term> m_terms;
+};
+
+} // namespace qs

@@ -1,0 +1,34 @@
+#include "queue/job.h"
+
+#include <algorithm>
+#include <array>
+
+namespace qs {
+namespace {
+
+constexpr auto jobStateNames = std::to_array<std::string_view>({"ready", "delayed", "reserved", "expired", "failed"});
+
+} // namespace
+
+JobState Moment::stateOf(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
+    const bool claimable = claimableAt(reservedAt, availableAt) <= now;
+    if (reservedAt) {
+        return claimable ? JobState::Expired : JobState::Reserved;
+    }
+    return claimable ? JobState::Ready : JobState::Delayed;
+}
+
+std::optional<UnixTime> stateTime(const Job& job) {
+    return job.failure ? job.failure->failedAt : job.reservedAt.value_or(job.availableAt);
+}
+
+std::string_view nameOf(JobState state) { return jobStateNames.at(static_cast<std::size_t>(state)); }
+
+std::optional<JobState> jobStateNamed(std::string_view name) {
+    const auto* found = std::ranges::find(jobStateNames, name);
+    return found == jobStateNames.end() ? std::nullopt : std::optional(static_cast<JobState>(found - jobStateNames.begin()));
+}
+
+std::string_view nounOf(JobKind kind) { return kind == JobKind::Failed ? "failed job" : "job"; }
+
+} // namespace qs

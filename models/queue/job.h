@@ -1,0 +1,75 @@
+#pragma once
+
+#include "base/clock.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace qs {
+
+using JobId = std::int64_t;
+
+/// What a row of `failed_jobs` has beyond a job.
+struct Failure {
+    /// The column, which old schemas lack.
+    std::string uuid;
+    std::string connection;
+    std::string exception;
+    std::optional<UnixTime> failedAt;
+};
+
+/// A row of `jobs`, or, with `failure`, of `failed_jobs`.
+struct Job {
+    JobId id = 0;
+    std::string queue;
+    std::string payload;
+    std::int64_t attempts = 0;
+    std::optional<UnixTime> reservedAt;
+    UnixTime availableAt = 0;
+    UnixTime createdAt = 0;
+    std::optional<Failure> failure;
+};
+
+/// Which of the two lists: the jobs on a queue, or those that failed.
+enum class JobKind { Waiting, Failed };
+
+enum class JobState { Ready, Delayed, Reserved, Expired, Failed };
+
+/// When, and by which `retry_after`, states are judged.
+struct Moment {
+    UnixTime now = 0;
+    Seconds retryAfter = 0;
+
+    JobState stateOf(std::optional<UnixTime> reservedAt, UnixTime availableAt) const;
+    JobState stateOf(const Job& job) const { return job.failure ? JobState::Failed : stateOf(job.reservedAt, job.availableAt); }
+    /// When a worker may take the job, or since when it might have.
+    UnixTime claimableAt(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
+        return reservedAt ? *reservedAt + retryAfter : availableAt;
+    }
+};
+
+/// The time that a job's state dates from, or lasts until when it is delayed.
+std::optional<UnixTime> stateTime(const Job& job);
+
+std::string_view nameOf(JobState state);
+std::optional<JobState> jobStateNamed(std::string_view name);
+/// "job" or "failed job".
+std::string_view nounOf(JobKind kind);
+
+/// A reservation of ours. The table has no owner column, so all three fields must still match.
+struct Claim {
+    JobId id = 0;
+    std::int64_t attempts = 0;
+    UnixTime reservedAt = 0;
+};
+
+struct NewJob {
+    std::string_view queue;
+    std::string_view payload;
+    std::int64_t attempts = 0;
+    UnixTime availableAt = 0;
+    UnixTime createdAt = 0;
+};
+
+} // namespace qs

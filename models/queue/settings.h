@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/clock.h"
+#include "php/keyring.h"
+
+#include <optional>
+#include <string>
+
+namespace qs {
+
+/// The forms that the key of a job's lock has had.
+enum class LockKeyFormat {
+    /// Laravel 8 to 10: a unique key has nothing between class and id.
+    Joined,
+    /// 11.0 to 12.40.
+    Separated,
+    /// 12.41 to 12.53: a job's displayName() stands for its class.
+    Named,
+    /// From 12.54: the hash of that name does.
+    Hashed,
+};
+
+/// What an application's configuration says about its queue, and the tables do not.
+struct Settings {
+    /// The name of the queue connection, which failures record and pause keys contain.
+    std::string connection = "database";
+    std::string defaultQueue = "default";
+    Seconds retryAfter = 90;
+    /// The zone of `failed_at`.
+    std::string timeZone = "UTC";
+    bool production = false;
+    php::Keyring keys;
+    /// Empty when not known. No lock is ever taken under a guess: PHP would not see it.
+    std::optional<std::string> cachePrefix;
+    std::optional<LockKeyFormat> lockKeyFormat;
+    /// False when the application keeps its cache, and so its locks, somewhere that is not open.
+    bool cacheIsOpen = true;
+    /// Set for reading a dump as of that time; nothing may then be written.
+    std::optional<UnixTime> fixedNow;
+    Clock clock = systemTime;
+
+    UnixTime now() const { return fixedNow ? *fixedNow : clock(); }
+};
+
+} // namespace qs

@@ -1,0 +1,151 @@
+#pragma once
+
+#include "php/value.h"
+#include "queue/batch.h"
+#include "queue/job.h"
+#include "queue/lock.h"
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <span>
+
+/// What the monitor, the actions and the worker need from a back end. Every call may throw Error.
+namespace qs {
+
+enum class Detail {
+    /// Neither payload nor exception.
+    Columns,
+    Payload,
+    Everything,
+};
+
+struct Scan {
+    bool newestFirst = false;
+    std::optional<std::string> queue;
+    Detail detail = Detail::Everything;
+};
+
+/// Gets rows a slice at a time, while no read is open. Returns false to stop.
+using SliceVisitor = std::function<bool(std::vector<Job>&)>;
+
+struct QueueCounts {
+    std::int64_t ready = 0;
+    std::int64_t delayed = 0;
+    std::int64_t reserved = 0;
+    std::int64_t expired = 0;
+    std::int64_t failed = 0;
+    /// Since when the longest-waiting ready or expired job could have been taken.
+    std::optional<UnixTime> waitingSince;
+    /// When time alone will next change these counts.
+    UnixTime changesAt = std::numeric_limits<UnixTime>::max();
+
+    std::int64_t waiting() const { return ready + delayed + reserved + expired; }
+};
+
+using CountsByQueue = std::map<std::string, QueueCounts, std::less<>>;
+
+/// What waiting and failed jobs have in common.
+class JobList {
+public:
+    virtual ~JobList() = default;
+
+    /// Visits the rows that exist when the scan starts, by id.
+    virtual void scan(const Scan& scan, const SliceVisitor& visit) = 0;
+    virtual std::optional<Job> find(JobId id) = 0;
+    /// Adds this list's share to the counts of each queue.
+    virtual void count(const Moment& moment, CountsByQueue& counts) = 0;
+    /// The highest id ever given out; its growth is the number of rows added.
+    virtual JobId lastId() = 0;
+    /// False when the row is gone.
+    virtual bool remove(JobId id) = 0;
+};
+
+/// A row offered to a worker. The views last only for the call.
+struct Candidate {
+    JobId id;
+    std::string_view queue;
+    std::optional<UnixTime> reservedAt;
+    UnixTime availableAt;
+    /// Reads the whole row.
+    const std::function<Job()>& load;
+};
+
+class JobStore : public JobList {
+public:
+    virtual JobId push(const NewJob& job) = 0;
+
+    /// Offers rows after `afterId` in Laravel's order until `visit` returns false. With a queue given, rows of other
+    /// queues may still be offered. A read is open meanwhile, so `visit` must be quick and must not write.
+    virtual void offer(const std::optional<std::string>& queue, JobId afterId, const std::function<bool(const Candidate&)>& visit) = 0;
+
+    /// Each of these returns false, and changes nothing, when the row is no longer as the argument says.
+    virtual bool reserve(const Job& job, UnixTime now) = 0;
+    /// Sets the attempts and the reservation of a row that we hold.
+    virtual bool amend(const Claim& claim, std::int64_t attempts, std::optional<UnixTime> reservedAt) = 0;
+    virtual bool finish(const Claim& claim) = 0;
+};
+
+class FailureStore : public JobList {
+public:
+    /// An older failure with the same uuid is replaced.
+    virtual void record(const Job& failed) = 0;
+    /// Empty when the table has no such column; the payloads must then be searched.
+    virtual std::optional<std::vector<JobId>> idsOfUuid(std::string_view uuid) = 0;
+};
+
+class BatchStore {
+public:
+    virtual ~BatchStore() = default;
+
+    /// Newest first, without their options.
+    virtual std::vector<Batch> all() = 0;
+    virtual std::int64_t countUnfinished() = 0;
+    virtual std::optional<Batch> find(std::string_view id) = 0;
+    virtual void create(const Batch& batch) = 0;
+    /// Writes the counters and the times.
+    virtual void update(const Batch& batch) = 0;
+};
+
+class LockStore {
+public:
+    virtual ~LockStore() = default;
+
+    virtual std::vector<Lock> all() = 0;
+    virtual std::int64_t countHeld(UnixTime now) = 0;
+    /// False when another owner holds it.
+    virtual bool acquire(const Lock& lock, UnixTime now) = 0;
+    /// With no owner, whoever holds it.
+    virtual void release(std::string_view key, std::optional<std::string_view> owner) = 0;
+};
+
+/// Cache entries, in which Laravel keeps its signals to workers and its exception counters. Values are serialized.
+class CacheStore {
+public:
+    virtual ~CacheStore() = default;
+
+    struct Item {
+        std::string value;
+        UnixTime expiration = 0;
+    };
+
+    /// The live entries whose key is `prefix`, or any prefix when that is unknown, then `start`, then anything.
+    /// They are keyed without the prefix.
+    virtual std::map<std::string, Item> entries(const std::optional<std::string>& prefix, std::string_view start, UnixTime now) = 0;
+    virtual void put(std::string_view key, const Item& item) = 0;
+    virtual void forget(std::string_view key) = 0;
+};
+
+/// The application's own tables, read only.
+class RecordStore {
+public:
+    virtual ~RecordStore() = default;
+
+    /// Whether models of this database connection, empty for the default one, are here.
+    virtual bool servesConnection(std::string_view connection) = 0;
+    virtual bool hasColumn(const std::string& table, const std::string& column) = 0;
+    /// An array of the row's columns.
+    virtual std::optional<php::Value> find(const std::string& table, const std::string& keyColumn, const php::Value& key) = 0;
+};
+
+} // namespace qs

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "queue/workspace.h"
+
+#include <set>
+
+namespace qs {
+
+/// What queue:pause and queue:restart have left in the cache for workers.
+struct WorkerSignals {
+    bool allPaused = false;
+    std::set<std::string, std::less<>> pausedQueues;
+    /// A worker stops when this differs from what it was at its start.
+    std::string restart;
+
+    bool isPaused(std::string_view queue) const { return allPaused || pausedQueues.contains(queue); }
+    bool operator==(const WorkerSignals&) const = default;
+};
+
+WorkerSignals readWorkerSignals(Workspace& workspace);
+
+} // namespace qs

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "queue/settings.h"
+#include "queue/stores.h"
+
+#include <memory>
+#include <stop_token>
+
+namespace qs {
+
+/// The stores of one source, open for one thread. Any of them may be absent.
+class Workspace {
+public:
+    virtual ~Workspace() = default;
+
+    virtual const Settings& settings() const = 0;
+    virtual JobStore* jobs() = 0;
+    virtual FailureStore* failures() = 0;
+    virtual BatchStore* batches() = 0;
+    virtual LockStore* locks() = 0;
+    virtual CacheStore* cache() = 0;
+    virtual RecordStore* records() = 0;
+
+    /// Runs `work` as the only writer, and keeps all of its changes or none. Keep it under 100 ms.
+    virtual void transaction(const std::function<void()>& work) = 0;
+    /// Differs from its last value when another connection has written since.
+    virtual std::int64_t changeToken() = 0;
+    /// From now on, a stop request makes reads and waits throw Cancelled.
+    virtual void cancelOn(std::stop_token stop) = 0;
+
+    JobList* list(JobKind kind) { return kind == JobKind::Failed ? static_cast<JobList*>(failures()) : jobs(); }
+    Moment moment() const { return {settings().now(), settings().retryAfter}; }
+
+    /// These throw an Error that names the missing table.
+    JobStore& requireJobs();
+    FailureStore& requireFailures();
+    BatchStore& requireBatches();
+    LockStore& requireLocks();
+    JobList& requireList(JobKind kind);
+};
+
+enum class Access { Read, Write };
+
+/// A place with queues in it, from which each thread opens its own workspace.
+struct Source {
+    /// For titles: "database.sqlite".
+    std::string name;
+    /// The same for the same data however it was named: a file's canonical path.
+    std::string location;
+    Settings settings;
+    /// Safe to call from any thread. Throws Error.
+    std::function<std::unique_ptr<Workspace>(Access)> open;
+};
+
+} // namespace qs
