@@ -19,10 +19,16 @@ private:
     std::runtime_error m_advice;
 };
 
-/// The caller asked for the work to stop.
-class Cancelled : public Error {
+/// The database could not do its part. That says nothing about the job at hand, and may pass.
+class StoreError : public Error {
 public:
-    Cancelled() : Error("Cancelled.") {}
+    using Error::Error;
+};
+
+/// The caller asked for the work to stop.
+class Cancelled : public StoreError {
+public:
+    Cancelled() : StoreError("Cancelled.") {}
 };
 
 } // namespace qs

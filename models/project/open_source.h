@@ -1,0 +1,11 @@
+#pragma once
+
+#include "project/source_request.h"
+#include "queue/workspace.h"
+
+namespace qs {
+
+/// Finds out what is there, and changes nothing. Throws an Error that says what to try.
+Source openSource(const SourceRequest& request, const Clock& clock = systemTime);
+
+} // namespace qs

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "queue/decoded_job.h"
+#include "queue/workspace.h"
+
+namespace qs {
+
+/// How an attempt ended. It is journalled, so it holds all that settling needs.
+struct Outcome {
+    enum class Kind : std::uint8_t {
+        Completed,
+        Threw,
+        /// The job asked to run again after `delay`.
+        Released,
+        /// The job fails, whatever tries it has left.
+        Failed,
+        TimedOut,
+        /// It was killed by a forced stop.
+        Interrupted,
+        /// A model is gone, and the job fails without any of its failure hooks.
+        FailedUnrestored,
+        /// A model is gone, and the job asks to be dropped then.
+        Discarded,
+    };
+
+    Kind kind = Kind::Completed;
+    Seconds delay = 0;
+    /// In the form of the `exception` column.
+    std::string exception;
+    /// For the log: what the job printed, or why it did not run.
+    std::string note;
+};
+
+/// What becomes of the row.
+struct Settlement {
+    enum class Kind : std::uint8_t {
+        Done,
+        Released,
+        Failed,
+        /// It stays reserved until `retry_after`, as in Laravel after a timeout.
+        Abandoned,
+    };
+
+    Kind kind = Kind::Done;
+    Seconds delay = 0;
+    std::string exception;
+};
+
+/// One attempt at one job. Only run() is called on a runner's thread; the rest is the engine's, in a transaction.
+class Task {
+public:
+    virtual ~Task() = default;
+
+    /// With this attempt counted.
+    virtual const DecodedJob& job() const = 0;
+    /// It takes locks or reads rows as it starts, so it cannot be claimed ahead of time.
+    virtual bool needsFreeRunner() const = 0;
+    /// Called once the row is reserved.
+    virtual void prepare(Workspace& workspace) = 0;
+    /// Must return soon after `abort` is requested.
+    virtual Outcome run(const std::stop_token& abort) = 0;
+    /// Whether settling may queue a job that ought to run before those already claimed.
+    virtual bool affectsOrder(const Outcome& outcome) const = 0;
+    /// Applies the outcome to everything but the job's own row.
+    virtual Settlement settle(Workspace& workspace, const Outcome& outcome) = 0;
+    /// Lets go of what prepare() took, when there will be no settling.
+    virtual void abandon(Workspace& workspace) = 0;
+};
+
+/// Knows how to run some jobs.
+class Runner {
+public:
+    virtual ~Runner() = default;
+
+    /// A task, or else the reason to leave the job alone.
+    struct Offer {
+        std::unique_ptr<Task> task;
+        std::string refusal;
+    };
+
+    /// Only reads. `job` is the row as it would be once reserved.
+    virtual Offer consider(Workspace& workspace, Job job) = 0;
+};
+
+} // namespace qs
