@@ -29,7 +29,7 @@ Dispatcher::Dispatcher(Workspace& workspace, const JobClasses& classes)
 Dispatched Dispatcher::dispatch(const OutgoingJob& job) {
     Prepared prepared = prepare(job, "");
     if (const auto lock = uniqueLock(job); lock && !m_workspace.requireLocks().acquire(*lock, m_now)) {
-        return {.name = prepared.receipt.name, .queue = prepared.receipt.queue};
+        return {.result = Dispatched::Result::Dropped, .name = prepared.receipt.name, .queue = prepared.receipt.queue};
     }
     return insert(std::move(prepared));
 }
@@ -42,7 +42,7 @@ std::vector<Dispatched> Dispatcher::dispatchBatch(OutgoingBatch batch) {
     }
     const std::string& queue = batch.queue.empty() ? m_workspace.settings().defaultQueue : batch.queue;
     Batch row{.id = orderedUuid(), .name = batch.name, .options = php::serialize(batch.options), .createdAt = m_now};
-    std::vector<Dispatched> receipts{{.name = batch.name, .queue = queue, .batchId = row.id}};
+    std::vector<Dispatched> receipts{{.result = Dispatched::Result::BatchCreated, .name = batch.name, .queue = queue, .batchId = row.id}};
     for (OutgoingJob& job : batch.jobs) {
         row.total += enrol(job, row, batch.queue);
         receipts.push_back(insert(prepare(job, queue)));

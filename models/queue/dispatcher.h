@@ -7,9 +7,16 @@
 namespace qs {
 
 struct Dispatched {
+    enum class Result {
+        Queued,
+        /// Its unique lock is held.
+        Dropped,
+        BatchCreated,
+    };
+
+    Result result = Result::Queued;
     std::string name;
     std::string queue;
-    /// Empty when it was dropped, because its unique lock is held.
     std::optional<JobId> id;
     std::string uuid;
     std::string batchId;

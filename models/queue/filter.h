@@ -28,8 +28,8 @@ public:
     std::optional<std::string> queue() const;
     /// How much of a row matches() reads.
     Detail detail() const;
-    /// The matches can change while the rows do not.
-    bool dependsOnTime() const;
+    /// The matches can change while neither the rows nor their states do.
+    bool driftsWithTime() const;
 
     enum class Field { Text, Queue, State, Id, Attempts, Since, Class, Batch, Uuid, Model, Argument, Exception, Kind };
 

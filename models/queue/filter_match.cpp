@@ -162,8 +162,8 @@ Detail Filter::detail() const {
     return needed;
 }
 
-bool Filter::dependsOnTime() const {
-    return std::ranges::any_of(m_terms, [](const Term& term) { return term.field == Field::State || term.field == Field::Since; });
+bool Filter::driftsWithTime() const {
+    return std::ranges::any_of(m_terms, [](const Term& term) { return term.field == Field::Since; });
 }
 
 } // namespace qs

@@ -1,0 +1,227 @@
+#include "items/job_list_model.h"
+
+#include "base/text.h"
+#include "payload/arguments.h"
+
+namespace qs {
+namespace {
+
+struct JobColumn {
+    Column column;
+    SortKey sortKey;
+};
+
+const std::vector<JobColumn>& jobColumns(JobKind kind) {
+    static const std::vector<JobColumn> waiting{{{u"Id"_qs, 8, Qt::AlignRight}, SortKey::Id},
+                                                {{u"Job"_qs}, SortKey::Name},
+                                                {{u"Queue"_qs, 11}, SortKey::Queue},
+                                                {{u"State"_qs, 11}, SortKey::State},
+                                                {{u"Tries"_qs, 8, Qt::AlignRight}, SortKey::Attempts},
+                                                {{u"When"_qs, 11, Qt::AlignRight}, SortKey::Time}};
+    static const std::vector<JobColumn> failed{{{u"Id"_qs, 8, Qt::AlignRight}, SortKey::Id},
+                                               {{u"Job"_qs}, SortKey::Name},
+                                               {{u"Exception"_qs}, SortKey::Exception},
+                                               {{u"Queue"_qs, 11}, SortKey::Queue},
+                                               {{u"Failed"_qs, 11, Qt::AlignRight}, SortKey::Time}};
+    return kind == JobKind::Failed ? failed : waiting;
+}
+
+std::vector<Column> plainColumns(JobKind kind) {
+    std::vector<Column> columns;
+    for (const JobColumn& column : jobColumns(kind)) {
+        columns.push_back(column.column);
+    }
+    return columns;
+}
+
+Cell jobCell(const DecodedJob& job, SortKey key) {
+    const Job& row = job.row();
+    switch (key) {
+    case SortKey::Id:
+        return Cell::plain(cat(row.id), Tone::Muted);
+    case SortKey::Name: {
+        Cell cell = Cell::strong(shortNameOf(job.payload()));
+        cell.detail = displayText(summarizeArguments(job.payload()));
+        cell.tone = job.payload().envelope.isNull() ? Tone::Bad : Tone::Neutral;
+        return cell;
+    }
+    case SortKey::Exception: {
+        const Exception exception = job.exceptions().empty() ? Exception() : job.exceptions().front();
+        Cell cell = Cell::plain(php::shortClass(exception.className), Tone::Bad);
+        cell.detail = displayText(exception.message);
+        return cell;
+    }
+    case SortKey::Queue:
+        return Cell::plain(row.queue);
+    case SortKey::State:
+        return Cell::pill(nameOf(job.state()), toneOf(job.state()));
+    case SortKey::Attempts:
+        return Cell::plain(job.attemptsText(), row.attempts == 0 ? Tone::Muted : Tone::Neutral);
+    default:
+        return Cell::time(stateTime(row));
+    }
+}
+
+std::vector<Row> readRows(Workspace& workspace, JobKind kind, std::span<const JobId> ids) {
+    std::vector<Row> rows;
+    for (const JobId id : ids) {
+        Row& row = rows.emplace_back(Row{.key = id});
+        if (auto found = workspace.requireList(kind).find(id)) {
+            const DecodedJob job(std::move(*found), workspace.settings(), workspace.settings().now());
+            for (const JobColumn& column : jobColumns(kind)) {
+                row.cells.push_back(jobCell(job, column.sortKey));
+            }
+        } else {
+            row.cells = {Cell::plain(cat(id), Tone::Muted), Cell::plain("No longer here", Tone::Muted)};
+        }
+    }
+    return rows;
+}
+
+} // namespace
+
+JobListModel::JobListModel(Session& session, JobKind kind, QObject* parent)
+    : TableModel(plainColumns(kind), [&session] { return session.now(); }, parent), m_session(session),
+      m_query{.kind = kind, .descending = kind == JobKind::Failed} {
+    m_fetchTimer.setSingleShot(true);
+    connect(&m_fetchTimer, &QTimer::timeout, this, &JobListModel::fetchWantedRows);
+    connect(&session, &Session::updated, this, &JobListModel::followSession);
+}
+
+void JobListModel::setFilter(Filter filter) {
+    m_query.filter = std::move(filter);
+    // Rows of the old filter must not stay, to be selected and acted on.
+    replaceKeys(std::make_shared<std::vector<RowKey>>(), {});
+    restart();
+}
+
+void JobListModel::sort(int column, Qt::SortOrder order) {
+    m_query.sortKey = jobColumns(kind()).at(static_cast<std::size_t>(std::max(column, 0))).sortKey;
+    m_query.descending = order == Qt::DescendingOrder;
+    restart();
+}
+
+void JobListModel::setActive(bool active) {
+    m_active = active;
+    if (!active && std::exchange(m_listing, false)) {
+        m_listTicket = {};
+        m_listedRevision.reset();
+    }
+    m_nextListingAt = {};
+    followSession();
+}
+
+void JobListModel::reload() {
+    m_listedRevision = m_session.snapshot() ? m_session.snapshot()->revision : 0;
+    m_listing = true;
+    const auto startedAt = Steady::now();
+    const auto work = [this, query = m_query, shown = keys(), growing = rowCount() == 0](Background::Context& context) {
+        Keys earlier = shown;
+        const auto listingOf = [&](std::vector<JobId> ids) {
+            constexpr std::size_t screenful = 50;
+            const Keys next = std::make_shared<const std::vector<RowKey>>(std::move(ids));
+            const auto first = std::span(*next).first(std::min(next->size(), screenful));
+            return Listing{next, RowShift(*std::exchange(earlier, next), *next), readRows(context.workspace(), query.kind, first)};
+        };
+        return listingOf(listIds(context.workspace(), query, [&](const std::vector<JobId>& found) {
+            if (growing) {
+                context.post([this, listing = listingOf(found)] { show(listing); });
+            }
+        }));
+    };
+    const auto ended = [this, startedAt](std::optional<Error> trouble) {
+        m_trouble = std::move(trouble);
+        m_listing = m_loading = false;
+        // A slow list is read again less often, so that it never keeps the database busy.
+        m_nextListingAt = Steady::now() + (Steady::now() - startedAt) * 4;
+        Q_EMIT statusChanged();
+    };
+    m_listTicket = m_session.scanner().run(
+        work,
+        [this, ended](Listing listing) {
+            show(std::move(listing));
+            ended({});
+        },
+        [this, ended](const Error& error) {
+            m_listedRevision.reset();
+            ended(error);
+        });
+}
+
+const Row* JobListModel::rowAt(int row) const {
+    const auto cached = m_rows.find(keyAt(row));
+    if (cached == m_rows.end() || cached->second.generation != m_generation) {
+        m_wanted.insert(keyAt(row));
+        if (!m_fetching && !m_fetchTimer.isActive()) {
+            m_fetchTimer.start(0);
+        }
+    }
+    return cached == m_rows.end() ? nullptr : &cached->second.row;
+}
+
+void JobListModel::restart() {
+    m_listTicket = {};
+    m_listing = false;
+    m_loading = true;
+    m_listedRevision.reset();
+    m_nextListingAt = {};
+    Q_EMIT statusChanged();
+    followSession();
+}
+
+void JobListModel::followSession() {
+    if (!m_active) {
+        return;
+    }
+    const std::int64_t revision = m_session.snapshot() ? m_session.snapshot()->revision : 0;
+    if (std::exchange(m_seenRevision, revision) != revision) {
+        ++m_generation;
+    }
+    if (!m_listing && (m_listedRevision != revision || m_query.filter.driftsWithTime()) && Steady::now() >= m_nextListingAt) {
+        reload();
+    }
+    // Times are relative, so they change each second.
+    announceChangedCells();
+}
+
+void JobListModel::show(Listing listing) {
+    replaceKeys(listing.keys, listing.shift, [&] { store(std::move(listing.firstRows), m_generation); });
+    Q_EMIT statusChanged();
+}
+
+void JobListModel::fetchWantedRows() {
+    // While scrolling fast, most of what was asked for has left the screen again; a repaint asks anew.
+    constexpr std::size_t mostAtOnce = 400;
+    std::vector<JobId> ids(m_wanted.begin(), m_wanted.end());
+    ids.resize(std::min(ids.size(), mostAtOnce));
+    m_wanted.clear();
+    m_fetching = true;
+    m_fetchTicket = m_session.fetcher().run(
+        [ids, listKind = kind()](Background::Context& context) { return readRows(context.workspace(), listKind, ids); },
+        [this, generation = m_generation](std::vector<Row> rows) {
+            m_fetching = false;
+            m_wanted.clear();
+            store(std::move(rows), generation);
+            announceChangedCells();
+        },
+        // The monitor reports the trouble; this only keeps the repaints from asking in a tight loop.
+        [this](const Error&) {
+            m_fetching = false;
+            m_fetchTimer.start(std::chrono::seconds(1));
+        });
+}
+
+void JobListModel::store(std::vector<Row> rows, std::int64_t generation) {
+    constexpr std::size_t mostCached = 3000;
+    if (m_rows.size() > mostCached) {
+        // What is on screen is read again each generation, so older rows are off it.
+        std::erase_if(m_rows, [&](const auto& item) { return item.second.generation != m_generation; });
+        ++m_generation;
+    }
+    for (Row& row : rows) {
+        const RowKey key = row.key;
+        m_rows.insert_or_assign(key, CachedRow{std::move(row), generation});
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "items/background.h"
+#include "items/opened_source.h"
+#include "monitor/trend.h"
+
+#include <QTimer>
+
+namespace qs {
+
+/// An open source: its live counts, and the threads that read and write it for the window.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(OpenedSource opened);
+
+    const OpenedSource& opened() const { return m_opened; }
+    const Settings& settings() const { return m_opened.source.settings; }
+    UnixTime now() const { return settings().now(); }
+
+    /// Empty until the first one has been taken.
+    const std::optional<Snapshot>& snapshot() const { return m_snapshot; }
+    const Trend& trend() const { return m_trend; }
+    Steady::duration snapshotAge() const { return Steady::now() - m_snapshotAt; }
+    /// Why the snapshot is stale; empty while all is well.
+    const std::optional<Error>& trouble() const { return m_trouble; }
+    void refresh();
+
+    /// For reads that may take seconds, and for those that a person is waiting on.
+    Background& scanner() { return m_scanner; }
+    Background& fetcher() { return m_fetcher; }
+
+    /// A production source opens locked. Nothing can write until it is unlocked.
+    bool isLocked() const { return m_locked; }
+    void setLocked(bool locked);
+    /// Throws the Error to show when writing is not allowed.
+    void requireUnlocked() const;
+
+    /// As Background::run(), on the one thread that may write.
+    template <typename Work, typename Done> [[nodiscard]] Ticket write(Work work, Done done, Background::ErrorHandler failed) {
+        try {
+            requireUnlocked();
+        } catch (const Error& error) {
+            failed(error);
+            return {};
+        }
+        return m_writer.run(std::move(work), std::move(done), std::move(failed));
+    }
+
+    void setTraffic(bool on);
+    bool hasTraffic() const { return m_trafficTimer.isActive(); }
+
+Q_SIGNALS:
+    /// A snapshot was taken, or could not be.
+    void updated();
+    void lockChanged();
+    void trafficDispatched(const std::vector<qs::Dispatched>& receipts);
+
+private:
+    void scheduleRefresh(Steady::time_point startedAt);
+    void dispatchTraffic();
+
+    OpenedSource m_opened;
+    bool m_locked;
+    std::optional<Snapshot> m_snapshot;
+    Steady::time_point m_snapshotAt = Steady::now();
+    std::optional<Error> m_trouble;
+    Trend m_trend;
+    /// Used on the monitor's thread alone.
+    SnapshotTaker m_taker;
+    QTimer m_refreshTimer;
+    QTimer m_trafficTimer;
+    std::int64_t m_trafficSecond = 0;
+
+    Background m_monitor;
+    Background m_scanner;
+    Background m_fetcher;
+    Background m_writer;
+    Ticket m_refreshing;
+    Ticket m_dispatching;
+};
+
+} // namespace qs

@@ -1,0 +1,116 @@
+#include "monitor/job_facts.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "payload/command.h"
+
+#include <algorithm>
+#include <span>
+
+namespace qs {
+namespace {
+
+class FactList {
+public:
+    void add(std::string label, std::string_view value, Fact::Link link = Fact::Link::None) {
+        if (!value.empty()) {
+            m_facts.push_back({std::move(label), shortened(value, 1000), link});
+        }
+    }
+
+    void addTime(std::string label, std::optional<UnixTime> time) { add(std::move(label), time ? words::exact(*time) : ""); }
+
+    void addLimits(const JobOptions& options) {
+        if (!options.retryUntil) {
+            add("Tries", !options.tries ? "the worker's --tries" : options.tries == 0 ? "no limit" : cat(*options.tries));
+        }
+        addTime("Retry until", options.retryUntil);
+        add("Max exceptions", options.maxExceptions ? cat(*options.maxExceptions) : "");
+        std::vector<std::string> steps(options.backoff.size());
+        std::ranges::transform(options.backoff, steps.begin(), words::span);
+        add("Backoff", join(steps, ", "));
+        if (options.timeout) {
+            add("Timeout", cat(options.timeout > 0 ? words::span(*options.timeout) : "none", options.failOnTimeout == true ? ", then fails" : ""));
+        }
+    }
+
+    void addContents(const Payload& payload) {
+        constexpr std::size_t mostModels = 20;
+        add("Batch", payload.batchId(), Fact::Link::Batch);
+        const std::vector<ModelReference> models = modelsOf(payload.data());
+        for (const ModelReference& model : std::span(models).first(std::min(models.size(), mostModels))) {
+            add("Model", cat(model.path, ": ", model.label(), model.relations.empty() ? "" : cat(" with ", join(model.relations, ", "))));
+        }
+        add("Models", models.size() > mostModels ? cat("and ", models.size() - mostModels, " more") : "");
+        std::vector<std::string> chain = chainNamesOf(payload).value_or(std::vector<std::string>());
+        for (std::string& link : chain) {
+            link = std::string(php::shortClass(link));
+        }
+        add("Next in chain", join(chain, " → "));
+        add("Encrypted", payload.encrypted ? "yes" : "");
+        if (!payload.envelope.isNull()) {
+            addLimits(readJobOptions(payload.envelope, "maxTries"));
+        }
+    }
+
+    void addNames(const Payload& payload) {
+        add("Name", payload.displayName());
+        add("Runs", payload.handlerName() == payload.displayName() ? "" : payload.handlerName());
+    }
+
+    std::vector<Fact> take() { return std::move(m_facts); }
+
+private:
+    std::vector<Fact> m_facts;
+};
+
+} // namespace
+
+std::vector<Fact> factsOf(const Payload& payload) {
+    FactList facts;
+    facts.addNames(payload);
+    facts.addContents(payload);
+    facts.add("UUID", payload.uuid());
+    return facts.take();
+}
+
+std::vector<Fact> factsOf(const DecodedJob& job) {
+    const Job& row = job.row();
+    FactList facts;
+    facts.addNames(job.payload());
+    facts.add("Queue", row.queue, Fact::Link::Queue);
+    if (row.failure) {
+        facts.add("Connection", row.failure->connection);
+        facts.addTime("Failed", row.failure->failedAt);
+    } else {
+        facts.addTime("Queued", row.createdAt);
+        facts.addTime("Available", row.availableAt == row.createdAt ? std::nullopt : std::optional(row.availableAt));
+        facts.addTime("Reserved", row.reservedAt);
+        facts.add("Attempts", cat(row.attempts));
+    }
+    facts.addContents(job.payload());
+    facts.add("Row id", cat(row.id));
+    facts.add("UUID", job.uuid());
+    facts.add("Size", words::size(row.payload.size()));
+    return facts.take();
+}
+
+std::string explainState(const DecodedJob& job, Seconds retryAfter) {
+    const Job& row = job.row();
+    const std::string since = words::relative(stateTime(row).value_or(0), job.now());
+    switch (job.state()) {
+    case JobState::Ready:
+        return cat("Has waited ", words::span(job.now() - row.availableAt), " for a worker on this queue.");
+    case JobState::Delayed:
+        return cat(row.attempts > 0 ? "Released after an attempt. " : "", "Workers pass it by for another ", words::span(row.availableAt - job.now()), '.');
+    case JobState::Reserved:
+        return cat("A worker took it ", since, ". Unless that worker finishes, another may take it ", words::relative(*row.reservedAt + retryAfter, job.now()), '.');
+    case JobState::Expired:
+        return cat("A worker took it ", since, " and has not finished within retry_after (", words::span(retryAfter),
+                   "). It crashed, timed out or is still at it; the next worker will take the job again.");
+    default:
+        return row.failure->failedAt ? cat("Failed ", since, ". It stays here until it is retried or deleted.") : "It stays here until it is retried or deleted.";
+    }
+}
+
+} // namespace qs

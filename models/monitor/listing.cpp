@@ -1,0 +1,165 @@
+#include "monitor/listing.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "payload/arguments.h"
+
+#include <algorithm>
+#include <set>
+
+namespace qs {
+namespace {
+
+/// Sorts by numbers, or by texts of which it keeps one copy each.
+class RowSorter {
+public:
+    void add(JobId id, std::int64_t number) { m_rows.emplace_back(number, id); }
+
+    void add(JobId id, std::string_view text) {
+        constexpr std::size_t comparedBytes = 80;
+        add(id, m_texts.try_emplace(std::string(text.substr(0, comparedBytes)), std::ssize(m_texts)).first->second);
+    }
+
+    std::vector<JobId> sorted(bool descending) {
+        if (!m_texts.empty()) {
+            std::vector<std::int64_t> ranks(m_texts.size());
+            std::int64_t rank = 0;
+            for (const auto& [text, number] : m_texts) {
+                ranks[static_cast<std::size_t>(number)] = rank++;
+            }
+            for (auto& [number, id] : m_rows) {
+                number = ranks[static_cast<std::size_t>(number)];
+            }
+        }
+        descending ? std::ranges::sort(m_rows, std::greater()) : std::ranges::sort(m_rows);
+        std::vector<JobId> ids(m_rows.size());
+        std::ranges::transform(m_rows, ids.begin(), [](const auto& row) { return row.second; });
+        return ids;
+    }
+
+private:
+    std::vector<std::pair<std::int64_t, JobId>> m_rows;
+    std::map<std::string, std::int64_t> m_texts;
+};
+
+void addSortValue(RowSorter& sorter, const DecodedJob& job, SortKey key) {
+    const Job& row = job.row();
+    switch (key) {
+    case SortKey::Name:
+        return sorter.add(row.id, shortNameOf(job.payload()));
+    case SortKey::Arguments:
+        return sorter.add(row.id, summarizeArguments(job.payload()));
+    case SortKey::Exception:
+        return sorter.add(row.id, job.exceptions().empty() ? "" : job.exceptions().front().headline());
+    case SortKey::Queue:
+        return sorter.add(row.id, row.queue);
+    case SortKey::State:
+        return sorter.add(row.id, static_cast<std::int64_t>(job.state()));
+    case SortKey::Attempts:
+        return sorter.add(row.id, row.attempts);
+    default:
+        return sorter.add(row.id, stateTime(row).value_or(0));
+    }
+}
+
+Detail detailFor(SortKey key) {
+    if (key == SortKey::Exception) {
+        return Detail::Everything;
+    }
+    return key == SortKey::Name || key == SortKey::Arguments ? Detail::Payload : Detail::Columns;
+}
+
+/// From the first jobs of the queue, which is where a lock's holder usually is.
+std::vector<std::string> someQueuedClasses(Workspace& workspace) {
+    constexpr int rowsToRead = 2000;
+    std::set<std::string> classes;
+    int rows = 0;
+    forEachMatch(workspace, JobKind::Waiting, {}, {.detail = Detail::Payload}, [&](const DecodedJob& job) {
+        classes.emplace(readEnvelope(job.row().payload).commandClass());
+        return ++rows < rowsToRead;
+    });
+    return {classes.begin(), classes.end()};
+}
+
+} // namespace
+
+void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan scan, const std::function<bool(const DecodedJob&)>& visit) {
+    filter.requireSuitedTo(Filter::Rows::Jobs);
+    JobList* list = workspace.list(kind);
+    if (!list) {
+        return;
+    }
+    scan.queue = filter.queue();
+    scan.detail = std::max(scan.detail, filter.detail());
+    const UnixTime now = workspace.settings().now();
+    list->scan(scan, [&](std::vector<Job>& slice) {
+        return std::ranges::all_of(slice, [&](Job& row) {
+            const DecodedJob job(std::move(row), workspace.settings(), now);
+            return !filter.matches(job) || visit(job);
+        });
+    });
+}
+
+std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query, const std::function<void(const std::vector<JobId>&)>& partial) {
+    if (query.sortKey != SortKey::Id) {
+        RowSorter sorter;
+        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey)}, [&](const DecodedJob& job) {
+            addSortValue(sorter, job, query.sortKey);
+            return true;
+        });
+        return sorter.sorted(query.descending);
+    }
+    std::vector<JobId> ids;
+    const auto started = Steady::now();
+    Steady::duration reportAfter = std::chrono::milliseconds(15);
+    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns}, [&](const DecodedJob& job) {
+        ids.push_back(job.row().id);
+        if (partial && (ids.size() < 1024 || ids.size() % 1024 == 0) && Steady::now() - started > reportAfter) {
+            partial(ids);
+            reportAfter = (Steady::now() - started) * 3;
+        }
+        return true;
+    });
+    return ids;
+}
+
+std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::string& idOrUuid) {
+    JobList& list = workspace.requireList(kind);
+    std::optional<std::vector<JobId>> ids;
+    if (const auto id = parseInteger(idOrUuid); id || idOrUuid.empty()) {
+        ids = id && list.find(*id) ? std::vector{*id} : std::vector<JobId>();
+    } else if (kind == JobKind::Failed) {
+        ids = workspace.requireFailures().idsOfUuid(idOrUuid);
+    }
+    if (!ids) {
+        ids = listIds(workspace, {.kind = kind, .filter = Filter(Filter::term("uuid", idOrUuid))});
+    }
+    if (ids->empty()) {
+        throw Error(cat("There is no ", nounOf(kind), ' ', idOrUuid, '.'));
+    }
+    return *ids;
+}
+
+std::vector<DescribedLock> listLocks(Workspace& workspace, const Filter& filter) {
+    filter.requireSuitedTo(Filter::Rows::Locks);
+    const Settings& settings = workspace.settings();
+    std::vector<Lock> locks = workspace.locks() ? workspace.locks()->all() : std::vector<Lock>();
+    const bool needsClasses = std::ranges::any_of(locks, [&](const Lock& lock) { return needsKnownClasses(lock.key, settings); });
+    const std::vector<std::string> classes = needsClasses ? someQueuedClasses(workspace) : std::vector<std::string>();
+    std::vector<DescribedLock> described;
+    for (Lock& lock : locks) {
+        if (LockSubject subject = parseLockKey(lock.key, settings, classes); filter.matches(lock, subject, settings.now())) {
+            described.push_back({std::move(lock), std::move(subject)});
+        }
+    }
+    return described;
+}
+
+std::vector<Batch> listBatches(Workspace& workspace, const Filter& filter) {
+    filter.requireSuitedTo(Filter::Rows::Batches);
+    std::vector<Batch> batches = workspace.batches() ? workspace.batches()->all() : std::vector<Batch>();
+    std::erase_if(batches, [&](const Batch& batch) { return !filter.matches(batch); });
+    return batches;
+}
+
+} // namespace qs

@@ -1,0 +1,59 @@
+#include "monitor/snapshot.h"
+
+namespace qs {
+namespace {
+
+QueueCounts sumOf(const CountsByQueue& queues) {
+    QueueCounts total;
+    for (const auto& [name, queue] : queues) {
+        total.ready += queue.ready;
+        total.delayed += queue.delayed;
+        total.reserved += queue.reserved;
+        total.expired += queue.expired;
+        total.failed += queue.failed;
+        total.changesAt = std::min(total.changesAt, queue.changesAt);
+        if (queue.waitingSince && (!total.waitingSince || queue.waitingSince < total.waitingSince)) {
+            total.waitingSince = queue.waitingSince;
+        }
+    }
+    return total;
+}
+
+std::optional<JobId> countInto(JobList* list, const Moment& moment, CountsByQueue& queues) {
+    if (!list) {
+        return std::nullopt;
+    }
+    const JobId lastId = list->lastId();
+    list->count(moment, queues);
+    return lastId;
+}
+
+} // namespace
+
+const Snapshot& SnapshotTaker::take(Workspace& workspace) {
+    const Moment moment = workspace.moment();
+    const std::int64_t token = workspace.changeToken();
+    Snapshot next = m_last;
+    const bool recount = token != m_changeToken || moment.now >= m_last.total.changesAt || moment.now < m_last.at;
+    if (recount) {
+        next.queues.clear();
+        next.lastJobId = countInto(workspace.jobs(), moment, next.queues);
+        next.lastFailureId = countInto(workspace.failures(), moment, next.queues);
+        next.unfinishedBatches = workspace.batches() ? std::optional(workspace.batches()->countUnfinished()) : std::nullopt;
+        next.total = sumOf(next.queues);
+        ++next.revision;
+    }
+    // A timed pause can end with no write.
+    if (recount || next.workerSignals.allPaused || !next.workerSignals.pausedQueues.empty()) {
+        next.workerSignals = readWorkerSignals(workspace);
+    }
+    for (const std::string& queue : next.workerSignals.pausedQueues) {
+        next.queues.try_emplace(queue);
+    }
+    next.heldLocks = workspace.locks() ? std::optional(workspace.locks()->countHeld(moment.now)) : std::nullopt;
+    next.at = moment.now;
+    m_changeToken = token;
+    return m_last = std::move(next);
+}
+
+} // namespace qs

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/clock.h"
+
+#include <string>
+#include <vector>
+
+namespace qs {
+
+constexpr int maxConcurrency = 256;
+
+struct EngineOptions {
+    /// Highest priority first; empty for the connection's default queue.
+    std::vector<std::string> queues;
+    int concurrency = 1;
+    bool stopWhenEmpty = false;
+    /// 0 for no limit.
+    std::int64_t maxJobs = 0;
+    Seconds maxTime = 0;
+    /// A runner's break after each job.
+    Steady::duration rest{};
+};
+
+} // namespace qs

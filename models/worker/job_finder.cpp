@@ -1,0 +1,142 @@
+#include "worker/job_finder.h"
+
+#include <algorithm>
+
+namespace qs {
+
+using namespace std::chrono_literals;
+
+JobFinder::JobFinder(Runner& runner, const std::vector<std::string>& queues) : m_runner(runner) {
+    for (const std::string& name : queues) {
+        const auto queue = name == everyQueue ? std::nullopt : std::optional(name);
+        if (std::ranges::find(m_lanes, queue, &Lane::queue) == m_lanes.end()) {
+            m_lanes.push_back({.queue = queue});
+        }
+    }
+}
+
+JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& workerSignals, const Room& room, std::size_t limit) {
+    // These keep the transaction short, and the claimed payloads small.
+    constexpr std::size_t mostWaiting = 2000;
+    constexpr std::size_t mostBytes = 8'000'000;
+    Found found;
+    Room::Backlog ahead;
+    std::size_t bytes = 0;
+    auto uncounted = room.waiting.begin();
+    walk(workspace, workerSignals, [&](std::size_t lane, Job& row, std::unique_ptr<Task>& task) {
+        for (; uncounted != room.waiting.end() && uncounted->first <= lane; ++uncounted) {
+            ahead.jobs += uncounted->second.jobs;
+            ahead.time += uncounted->second.time;
+        }
+        const auto known = m_runTimes.find(task->job().payload().handlerName());
+        const Steady::duration expected = known == m_runTimes.end() ? lookAhead : std::min<Steady::duration>(known->second, lookAhead);
+        const bool startsSoon = !task->needsFreeRunner() && ahead.jobs < mostWaiting && bytes < mostBytes &&
+                                ahead.time + expected < lookAhead * static_cast<int>(room.quick);
+        if (found.jobs.size() >= limit || (ahead.jobs >= room.idle && !startsSoon)) {
+            found.blockedLane = lane;
+            return false;
+        }
+        ++ahead.jobs;
+        ahead.time += expected;
+        bytes += task->job().row().payload.size();
+        const Job& reserved = task->job().row();
+        const Claim claim{reserved.id, reserved.attempts, *reserved.reservedAt};
+        found.jobs.emplace_back(std::move(row), std::make_unique<Attempt>(Attempt{std::move(task), claim, lane, expected}));
+        return true;
+    });
+    return found;
+}
+
+bool JobFinder::seesWork(Workspace& workspace, const WorkerSignals& workerSignals) {
+    bool seen = false;
+    walk(workspace, workerSignals, [&](std::size_t, Job&, std::unique_ptr<Task>&) {
+        seen = true;
+        return false;
+    });
+    return seen;
+}
+
+void JobFinder::rewind() {
+    for (Lane& lane : m_lanes) {
+        lane.cursor = 0;
+    }
+    ++m_pass;
+    m_passStartedAt = Steady::now();
+    m_rowsPassedOver = 0;
+    m_exhausted = false;
+}
+
+void JobFinder::rewindIfCheap() {
+    // Passing over a row takes well under a microsecond, so this keeps it to a few percent of the time.
+    if (Steady::now() - m_passStartedAt >= std::max<std::int64_t>(0, m_rowsPassedOver - 1000) * 10us) {
+        rewind();
+    }
+}
+
+void JobFinder::learn(const Attempt& finished) {
+    Steady::duration& usual = m_runTimes.try_emplace(finished.task->job().payload().handlerName(), finished.took).first->second;
+    usual += (finished.took - usual) / 8;
+}
+
+void JobFinder::walk(Workspace& workspace, const WorkerSignals& workerSignals, const Taker& take) {
+    const Moment moment = workspace.moment();
+    const auto deadline = Steady::now() + 20ms;
+    m_exhausted = false;
+    for (std::size_t index = 0; index < m_lanes.size(); ++index) {
+        Lane& lane = m_lanes[index];
+        bool stopped = false;
+        workspace.requireJobs().offer(lane.queue, lane.cursor, [&](const Candidate& candidate) {
+            const bool claimable = belongsTo(lane, candidate.queue) && !workerSignals.isPaused(candidate.queue) &&
+                                   moment.claimableAt(candidate.reservedAt, candidate.availableAt) <= moment.now;
+            stopped = claimable && !examine(workspace, index, candidate, moment.now, take);
+            if (!stopped) {
+                lane.cursor = candidate.id;
+                m_rowsPassedOver += claimable ? 0 : 1;
+                stopped = Steady::now() > deadline;
+            }
+            return !stopped;
+        });
+        if (stopped) {
+            return;
+        }
+        forgetVanishedRefusals(lane);
+    }
+    m_exhausted = true;
+}
+
+bool JobFinder::belongsTo(const Lane& lane, std::string_view queue) const {
+    return lane.queue ? lane.queue == queue : std::ranges::none_of(m_lanes, [&](const Lane& other) { return other.queue == queue; });
+}
+
+bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now, const Taker& take) {
+    auto& refusals = m_lanes[laneIndex].refusals;
+    auto refused = refusals.find(candidate.id);
+    if (refused == refusals.end()) {
+        Job reserved = candidate.load();
+        Job row{.id = reserved.id, .attempts = reserved.attempts++, .reservedAt = std::exchange(reserved.reservedAt, now)};
+        Runner::Offer offer = m_runner.consider(workspace, std::move(reserved));
+        if (offer.task) {
+            return take(laneIndex, row, offer.task);
+        }
+        refused = refusals.emplace(candidate.id, Refusal{m_leftAlone.try_emplace(offer.refusal, 0).first, 0}).first;
+        ++refused->second.reason->second;
+    }
+    refused->second.seenInPass = m_pass;
+    ++m_rowsPassedOver;
+    return true;
+}
+
+void JobFinder::forgetVanishedRefusals(Lane& lane) {
+    if (std::exchange(lane.sweptInPass, m_pass) == m_pass) {
+        return;
+    }
+    std::erase_if(lane.refusals, [&](const auto& item) {
+        const Refusal& refusal = item.second;
+        if (refusal.seenInPass != m_pass && --refusal.reason->second == 0) {
+            m_leftAlone.erase(refusal.reason);
+        }
+        return refusal.seenInPass != m_pass;
+    });
+}
+
+} // namespace qs

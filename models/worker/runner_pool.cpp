@@ -1,0 +1,156 @@
+#include "worker/runner_pool.h"
+
+#include <algorithm>
+
+namespace qs {
+namespace {
+
+/// A job that has taken its locks was promised a runner, and is never handed back.
+bool hasWaitedTooLong(const Attempt& attempt, Steady::time_point now) {
+    return !attempt.task->needsFreeRunner() && now - attempt.claimedAt > std::chrono::seconds(1);
+}
+
+} // namespace
+
+RunnerPool::RunnerPool(std::size_t size, Steady::duration rest, Journal& journal, std::function<void()> wakeEngine)
+    : m_rest(rest), m_journal(journal), m_wakeEngine(std::move(wakeEngine)), m_slots(size) {
+    for (Slot& slot : m_slots) {
+        m_threads.emplace_back([this, &slot](const std::stop_token& stop) { work(stop, slot); });
+    }
+}
+
+RunnerPool::~RunnerPool() {
+    for (std::jthread& thread : m_threads) {
+        thread.request_stop();
+    }
+    abortRunningJobs();
+}
+
+void RunnerPool::add(Attempts attempts) {
+    const std::scoped_lock lock(m_mutex);
+    for (auto& attempt : attempts) {
+        const auto place = std::ranges::upper_bound(m_waiting, attempt->lane, {}, [](const auto& other) { return other->lane; });
+        m_waiting.insert(place, std::move(attempt));
+    }
+    m_changed.notify_all();
+}
+
+void RunnerPool::takeBack(std::size_t firstLane, Attempts& into) {
+    const std::scoped_lock lock(m_mutex);
+    const auto now = Steady::now();
+    for (auto& attempt : m_waiting) {
+        if (hasWaitedTooLong(*attempt, now) || (attempt->lane >= firstLane && !attempt->task->needsFreeRunner())) {
+            into.push_back(std::move(attempt));
+        }
+    }
+    if (std::erase(m_waiting, nullptr) > 0) {
+        m_changed.notify_all();
+    }
+}
+
+void RunnerPool::takeFinished(Attempts& into) {
+    const std::scoped_lock lock(m_mutex);
+    std::ranges::move(m_finished, std::back_inserter(into));
+    m_finished.clear();
+    for (Slot& slot : m_slots) {
+        slot.hold = slot.hold == Slot::Hold::None ? slot.hold : Slot::Hold::OutcomeTaken;
+    }
+}
+
+void RunnerPool::outcomesWritten() {
+    const std::scoped_lock lock(m_mutex);
+    for (Slot& slot : m_slots) {
+        slot.hold = slot.hold == Slot::Hold::OutcomeTaken ? Slot::Hold::None : slot.hold;
+    }
+    m_changed.notify_all();
+}
+
+std::vector<Attempt*> RunnerPool::unfinishedReservedBy(UnixTime time) {
+    const std::scoped_lock lock(m_mutex);
+    std::vector<Attempt*> due;
+    const auto check = [&](const std::unique_ptr<Attempt>& attempt) {
+        if (attempt && attempt->claim.reservedAt <= time) {
+            due.push_back(attempt.get());
+        }
+    };
+    std::ranges::for_each(m_slots, check, &Slot::current);
+    for (const auto& attempt : m_waiting) {
+        if (attempt->task->needsFreeRunner()) {
+            check(attempt);
+        }
+    }
+    return due;
+}
+
+Room RunnerPool::room() {
+    const std::scoped_lock lock(m_mutex);
+    Room room;
+    // With an outcome not yet written, a lock or a batch's state may be about to change: the next round will know.
+    if (!m_finished.empty() && m_slots.size() == 1) {
+        return room;
+    }
+    const auto now = Steady::now();
+    for (const Slot& slot : m_slots) {
+        const bool idle = !slot.current && !slot.resting && slot.hold != Slot::Hold::OutcomeReported;
+        const bool ending = slot.current && slot.current->expected < lookAhead && now - slot.current->startedAt < lookAhead;
+        room.idle += idle ? 1 : 0;
+        room.quick += (idle || ending) && m_rest == Steady::duration::zero() ? 1 : 0;
+    }
+    for (const auto& attempt : m_waiting) {
+        Room::Backlog& backlog = room.waiting[attempt->lane];
+        ++backlog.jobs;
+        backlog.time += attempt->expected;
+    }
+    return room;
+}
+
+bool RunnerPool::isEmpty() {
+    const std::scoped_lock lock(m_mutex);
+    return m_waiting.empty() && m_finished.empty() && std::ranges::none_of(m_slots, [](const Slot& slot) { return slot.current != nullptr; });
+}
+
+std::vector<std::optional<RunningJob>> RunnerPool::activity() {
+    const std::scoped_lock lock(m_mutex);
+    std::vector<std::optional<RunningJob>> jobs(m_slots.size());
+    for (std::size_t index = 0; index < m_slots.size(); ++index) {
+        if (const Attempt* attempt = m_slots[index].current.get()) {
+            const DecodedJob& job = attempt->task->job();
+            jobs[index] = {job.row().id, std::string(job.payload().displayName()), job.row().queue, attempt->startedAt};
+        }
+    }
+    return jobs;
+}
+
+/// A job whose claim has gone stale, as after a suspend, must not start: another worker may have it by now.
+bool RunnerPool::hasJobToStart() const { return !m_waiting.empty() && !hasWaitedTooLong(*m_waiting.front(), Steady::now()); }
+
+void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
+    std::unique_lock lock(m_mutex);
+    while (m_changed.wait(lock, stop, [&] { return slot.hold == Slot::Hold::None && hasJobToStart(); }) && !stop.stop_requested()) {
+        slot.current = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        Attempt& attempt = *slot.current;
+        attempt.startedAt = Steady::now();
+        lock.unlock();
+
+        const JobId id = attempt.task->job().row().id;
+        m_journal.started(id);
+        attempt.outcome = attempt.task->run(m_abort.get_token());
+        attempt.took = Steady::now() - attempt.startedAt;
+        m_journal.finished(id, attempt.outcome);
+
+        lock.lock();
+        slot.hold = attempt.task->affectsOrder(attempt.outcome) ? Slot::Hold::OutcomeReported : Slot::Hold::None;
+        m_finished.push_back(std::move(slot.current));
+        if (slot.hold != Slot::Hold::None || m_waiting.empty()) {
+            m_wakeEngine();
+        }
+        if (m_rest > Steady::duration::zero()) {
+            slot.resting = true;
+            m_changed.wait_for(lock, stop, m_rest, [] { return false; });
+            slot.resting = false;
+        }
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "worker/attempt.h"
+#include "worker/journal.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace qs {
+
+/// The engine looks this far ahead: it claims only what the runners should start within that time.
+constexpr std::chrono::milliseconds lookAhead(30);
+
+/// How much more the runners can take.
+struct Room {
+    /// Runners with nothing to do.
+    std::size_t idle = 0;
+    /// Those, and the ones whose job should end in a moment.
+    std::size_t quick = 0;
+
+    struct Backlog {
+        std::size_t jobs = 0;
+        Steady::duration time{};
+    };
+    /// What is claimed and not started, by lane.
+    std::map<std::size_t, Backlog> waiting;
+};
+
+/// The runner threads, and the claimed jobs that wait for one. Only the engine's thread calls it, except where noted.
+class RunnerPool {
+public:
+    /// `wakeEngine` is called from the runners' threads.
+    RunnerPool(std::size_t size, Steady::duration rest, Journal& journal, std::function<void()> wakeEngine);
+    /// Aborts the running jobs and waits for them.
+    ~RunnerPool();
+
+    /// Queues jobs behind those of the same or a higher priority.
+    void add(Attempts attempts);
+    /// Unstarted jobs from `firstLane` on, and any that have waited for a second.
+    void takeBack(std::size_t firstLane, Attempts& into);
+    void takeFinished(Attempts& into);
+    /// Lets the runners go on that waited for the outcomes last taken to be written.
+    void outcomesWritten();
+
+    /// The pointers last until takeFinished() or takeBack().
+    std::vector<Attempt*> unfinishedReservedBy(UnixTime time);
+    Room room();
+    bool isEmpty();
+
+    /// From any thread.
+    void abortRunningJobs() { m_abort.request_stop(); }
+    std::vector<std::optional<RunningJob>> activity();
+
+private:
+    struct Slot {
+        /// Its last outcome may queue a more urgent job, so it waits for that to be written.
+        enum class Hold { None, OutcomeReported, OutcomeTaken };
+
+        std::unique_ptr<Attempt> current;
+        Hold hold = Hold::None;
+        bool resting = false;
+    };
+
+    void work(const std::stop_token& stop, Slot& slot);
+    bool hasJobToStart() const;
+
+    Steady::duration m_rest;
+    Journal& m_journal;
+    std::function<void()> m_wakeEngine;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<std::unique_ptr<Attempt>> m_waiting;
+    Attempts m_finished;
+    std::vector<Slot> m_slots;
+    std::stop_source m_abort;
+    std::vector<std::jthread> m_threads;
+};
+
+} // namespace qs
