@@ -63,3 +63,13 @@ add_layer(models/items MOC USES monitor actions worker project)
 
 file(GLOB sample_files CONFIGURE_DEPENDS resources/sample/*)
 qt_add_resources(sample sample_files PREFIX / BASE resources FILES ${sample_files})
+
+add_layer(views MOC USES items Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg)
+file(GLOB view_files CONFIGURE_DEPENDS resources/theme.qss resources/icons/* resources/templates/*)
+qt_add_resources(views view_files PREFIX / BASE resources FILES ${view_files})
+
+add_layer(app USES views PRIVATE sample)
+target_compile_definitions(app PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}")
+
+add_executable(queuescope app/main.cpp)
+target_link_libraries(queuescope PRIVATE app)

@@ -6,6 +6,16 @@
 
 namespace qs {
 
+std::vector<JobId> BulkReport::skippedFor(std::string_view reason) const {
+    std::vector<JobId> ids;
+    for (const Skip& skip : skipped) {
+        if (skip.reason == reason) {
+            ids.push_back(skip.id);
+        }
+    }
+    return ids;
+}
+
 std::vector<std::string> BulkReport::skipSummary() const {
     std::map<std::string_view, std::int64_t> counts;
     for (const Skip& skip : skipped) {
@@ -19,7 +29,8 @@ std::vector<std::string> BulkReport::skipSummary() const {
     return lines;
 }
 
-BulkReport forEachRow(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run, const RowAction& action) {
+BulkReport forEachRow(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run,
+                      const RowAction& action) {
     constexpr std::chrono::milliseconds longestWork(30);
     JobList& list = workspace.requireList(kind);
     BulkReport report;
@@ -27,7 +38,8 @@ BulkReport forEachRow(Workspace& workspace, JobKind kind, std::span<const JobId>
         std::size_t end = next;
         std::vector<BulkReport::Skip> skipped;
         const auto work = [&] {
-            for (const auto deadline = Steady::now() + longestWork; end < ids.size() && (end == next || Steady::now() < deadline); ++end) {
+            for (const auto deadline = Steady::now() + longestWork;
+                 end < ids.size() && (end == next || Steady::now() < deadline); ++end) {
                 const auto row = list.find(ids[end]);
                 if (auto reason = row ? action(*row) : "It is no longer there.") {
                     skipped.push_back({ids[end], std::move(*reason)});

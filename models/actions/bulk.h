@@ -18,6 +18,7 @@ struct BulkReport {
     /// Why it ended early. What it had done by then stands.
     std::string interruption;
 
+    std::vector<JobId> skippedFor(std::string_view reason) const;
     /// "3 skipped: a worker is running it.", one for each reason.
     std::vector<std::string> skipSummary() const;
 };
@@ -34,6 +35,7 @@ using RowAction = std::function<std::optional<std::string>(const Job&)>;
 
 /// Applies `action` to each row as it is at that moment, in short transactions.
 /// Throws only when nothing was done yet.
-BulkReport forEachRow(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run, const RowAction& action);
+BulkReport forEachRow(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run,
+                      const RowAction& action);
 
 } // namespace qs

@@ -17,22 +17,35 @@ Tone toneOf(BatchState state) {
     return tones.at(static_cast<std::size_t>(state));
 }
 
-QString displayText(std::string_view bytes) { return toQString(printable(shortened(bytes, 1000))); }
+Tone toneOf(WorkerEvent::Kind kind) {
+    constexpr std::array tones{Tone::Good, Tone::Waiting, Tone::Bad, Tone::Warning, Tone::Warning, Tone::Muted};
+    return tones.at(static_cast<std::size_t>(kind));
+}
+
+QString displayText(std::string_view bytes) {
+    return toQString(printable(shortened(bytes, 1000)));
+}
 
 QString plainTooltip(const QString& text) {
     return text.isEmpty() ? text : u"<p style='white-space:pre-wrap'>%1</p>"_qs.arg(text.toHtmlEscaped());
 }
 
-Cell Cell::plain(std::string_view bytes, Tone tone) { return {.tone = tone, .text = displayText(bytes)}; }
+Cell Cell::plain(std::string_view bytes, Tone tone) {
+    return {.tone = tone, .text = displayText(bytes)};
+}
 
 Cell Cell::strong(std::string_view bytes, std::string_view tooltip) {
     return {.style = Style::Strong, .text = displayText(bytes), .tooltip = displayText(tooltip)};
 }
 
-Cell Cell::pill(std::string_view word, Tone tone) { return {.style = Style::Pill, .tone = tone, .text = displayText(word)}; }
+Cell Cell::pill(std::string_view word, Tone tone) {
+    return {.style = Style::Pill, .tone = tone, .text = displayText(word)};
+}
 
 Cell Cell::count(std::int64_t value, Tone tone) {
-    return {.tone = value == 0 ? Tone::Muted : tone, .text = toQString(words::number(value)), .number = static_cast<double>(value)};
+    return {.tone = value == 0 ? Tone::Muted : tone,
+            .text = toQString(words::number(value)),
+            .number = static_cast<double>(value)};
 }
 
 Cell Cell::time(std::optional<UnixTime> time) {

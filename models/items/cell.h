@@ -2,6 +2,7 @@
 
 #include "queue/batch.h"
 #include "queue/job.h"
+#include "worker/worker_status.h"
 
 #include <QString>
 
@@ -14,6 +15,7 @@ enum class Tone { Neutral, Muted, Ready, Waiting, Active, Good, Warning, Bad };
 
 Tone toneOf(JobState state);
 Tone toneOf(BatchState state);
+Tone toneOf(WorkerEvent::Kind kind);
 
 /// Users' bytes as one line of text that can be drawn safely.
 QString displayText(std::string_view bytes);

@@ -10,8 +10,11 @@ std::function<std::unique_ptr<Workspace>()> opener(const Source& source, Access 
 } // namespace
 
 Session::Session(OpenedSource opened)
-    : m_opened(std::move(opened)), m_locked(settings().production), m_monitor(opener(m_opened.source, Access::Read)),
-      m_scanner(opener(m_opened.source, Access::Read)), m_fetcher(opener(m_opened.source, Access::Read)),
+    : m_opened(std::move(opened)),
+      m_locked(settings().production),
+      m_monitor(opener(m_opened.source, Access::Read)),
+      m_scanner(opener(m_opened.source, Access::Read)),
+      m_fetcher(opener(m_opened.source, Access::Read)),
       m_writer(opener(m_opened.source, Access::Write)) {
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setTimerType(Qt::PreciseTimer);
@@ -52,7 +55,8 @@ void Session::setLocked(bool locked) {
 
 void Session::requireUnlocked() const {
     if (m_locked) {
-        throw Error("This source is locked, so nothing in it can be changed.", "Click the padlock beside its name to unlock it.");
+        throw Error("This source is locked, so nothing in it can be changed.",
+                    "Click the padlock beside its name to unlock it.");
     }
 }
 
@@ -65,15 +69,13 @@ void Session::setTraffic(bool on) {
 }
 
 void Session::scheduleRefresh(Steady::time_point startedAt) {
-    using namespace std::chrono_literals;
-    // Each second, unless counting would then take more than a fifth of the database's time.
-    const auto cost = std::chrono::duration_cast<std::chrono::milliseconds>(Steady::now() - startedAt);
-    m_refreshTimer.start(std::clamp<std::chrono::milliseconds>(cost * 5, 1s, cost + 15s) - cost);
+    m_refreshTimer.start(pauseAfterSnapshot(Steady::now() - startedAt));
     Q_EMIT updated();
 }
 
 void Session::dispatchTraffic() {
-    m_dispatching = write([traffic = m_opened.traffic, second = m_trafficSecond++](Background::Context& context) { return traffic(context.workspace(), second); },
+    m_dispatching = write([traffic = m_opened.traffic, second = m_trafficSecond++](
+                              Background::Context& context) { return traffic(context.workspace(), second); },
                           [this](const std::vector<Dispatched>& receipts) { Q_EMIT trafficDispatched(receipts); },
                           // The next second tries again, and the monitor reports a database in trouble.
                           [](const Error&) {});

@@ -16,7 +16,10 @@ Row queueRow(const std::string& name, const QueueCounts& counts, const Snapshot&
     Cell oldest = Cell::plain(wait ? words::span(*wait) : "–", wait ? Tone::Neutral : Tone::Muted);
     oldest.number = static_cast<double>(wait.value_or(-1));
     return Row::about(name, {title,
-                             {.style = Cell::Style::Sparkline, .tone = Tone::Ready, .number = static_cast<double>(counts.waiting()), .values = trend.depthOf(name)},
+                             {.style = Cell::Style::Sparkline,
+                              .tone = Tone::Ready,
+                              .number = static_cast<double>(counts.waiting()),
+                              .values = trend.depthOf(name)},
                              Cell::count(counts.ready),
                              Cell::count(counts.delayed),
                              Cell::count(counts.reserved),
@@ -27,12 +30,12 @@ Row queueRow(const std::string& name, const QueueCounts& counts, const Snapshot&
 
 Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace) {
     const auto real = [](std::int64_t number) { return static_cast<double>(number); };
-    // Laravel's figure rounds up to 100 while jobs are still pending.
-    const std::int64_t percent = batch.pending > 0 ? std::min<std::int64_t>(batch.progress(), 99) : batch.progress();
+    const std::int64_t percent = batch.shownProgress();
     const Cell progress{.style = Cell::Style::Progress,
                         .text = toQString(cat(percent, '%')),
-                        .tooltip = toQString(cat(words::number(batch.doneJobs()), " done, ", words::number(batch.failedJobs()), " failed, ",
-                                                 words::number(batch.waitingJobs()), " waiting")),
+                        .tooltip =
+                            toQString(cat(words::number(batch.doneJobs()), " done, ", words::number(batch.failedJobs()),
+                                          " failed, ", words::number(batch.waitingJobs()), " waiting")),
                         .number = real(percent),
                         .values = {real(batch.doneJobs()), real(batch.failedJobs()), real(batch.waitingJobs())}};
     Cell rate = Cell::plain(pace ? cat(words::rate(pace->jobsPerSecond), "/s") : "–", Tone::Muted);
@@ -41,9 +44,9 @@ Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace)
     left.number = pace ? real(pace->timeLeft.value_or(-1)) : -1;
     rate.tooltip = left.tooltip = u"Estimated from the last 15 seconds"_qs;
     return Row::about(batch.id, {Cell::strong(batch.name.empty() ? "(unnamed)" : batch.name, batch.id),
-                                 Cell::pill(nameOf(batch.state()), toneOf(batch.state())), progress, Cell::count(batch.doneJobs()),
-                                 Cell::count(batch.failedJobs(), Tone::Bad), Cell::count(batch.waitingJobs()), rate, left,
-                                 Cell::time(batch.createdAt)});
+                                 Cell::pill(nameOf(batch.state()), toneOf(batch.state())), progress,
+                                 Cell::count(batch.doneJobs()), Cell::count(batch.failedJobs(), Tone::Bad),
+                                 Cell::count(batch.waitingJobs()), rate, left, Cell::time(batch.createdAt)});
 }
 
 Row lockRow(const DescribedLock& described, UnixTime now) {
@@ -54,11 +57,15 @@ Row lockRow(const DescribedLock& described, UnixTime now) {
     const std::string_view effect = subject.kind == LockKind::Unique    ? "New dispatches are dropped"
                                     : subject.kind == LockKind::Overlap ? "Jobs with this key are held off"
                                                                         : "";
-    return Row::about(lock.key, {Cell::pill(nameOf(subject.kind), subject.kind == LockKind::Other ? Tone::Muted : Tone::Ready),
-                                 subject.className.empty() ? Cell::plain("–", Tone::Muted) : Cell::strong(php::shortClass(subject.className), subject.className),
-                                 id,
-                                 Cell::plain(expired ? "Expired, so it blocks nothing" : effect, Tone::Muted),
-                                 {.style = Cell::Style::Countdown, .tone = expired ? Tone::Muted : Tone::Neutral, .number = static_cast<double>(lock.expiration)}});
+    return Row::about(lock.key,
+                      {Cell::pill(nameOf(subject.kind), subject.kind == LockKind::Other ? Tone::Muted : Tone::Ready),
+                       subject.className.empty() ? Cell::plain("–", Tone::Muted)
+                                                 : Cell::strong(php::shortClass(subject.className), subject.className),
+                       id,
+                       Cell::plain(expired ? "Expired, so it blocks nothing" : effect, Tone::Muted),
+                       {.style = Cell::Style::Countdown,
+                        .tone = expired ? Tone::Muted : Tone::Neutral,
+                        .number = static_cast<double>(lock.expiration)}});
 }
 
 } // namespace
@@ -77,7 +84,8 @@ QueueTableModel::QueueTableModel(Session& session, QObject* parent)
 
 std::optional<JobState> QueueTableModel::stateOfColumn(int column) {
     const int state = column - firstCountColumn;
-    return state >= 0 && state <= static_cast<int>(JobState::Failed) ? std::optional(static_cast<JobState>(state)) : std::nullopt;
+    return state >= 0 && state <= static_cast<int>(JobState::Failed) ? std::optional(static_cast<JobState>(state))
+                                                                     : std::nullopt;
 }
 
 void QueueTableModel::update() {
@@ -120,12 +128,14 @@ void FilteredTableModel::reload() {
         m_reading = m_loading = false;
         Q_EMIT statusChanged();
     };
-    m_ticket = m_session.fetcher().run([reader = m_reader, filter = m_filter](Background::Context& context) { return reader(context.workspace(), filter); },
-                                       [this, ended](std::vector<Row> rows) {
-                                           setRows(std::move(rows));
-                                           ended({});
-                                       },
-                                       ended);
+    m_ticket =
+        m_session.fetcher().run([reader = m_reader, filter = m_filter](
+                                    Background::Context& context) { return reader(context.workspace(), filter); },
+                                [this, ended](std::vector<Row> rows) {
+                                    setRows(std::move(rows));
+                                    ended({});
+                                },
+                                ended);
 }
 
 BatchTableModel::BatchTableModel(Session& session, QObject* parent)
@@ -144,17 +154,23 @@ BatchTableModel::BatchTableModel(Session& session, QObject* parent)
         const std::vector<Batch> batches = listBatches(workspace, filter);
         pace->observe(batches, toSeconds(Steady::now().time_since_epoch()));
         std::vector<Row> rows(batches.size());
-        std::ranges::transform(batches, rows.begin(), [&](const Batch& batch) { return batchRow(batch, pace->estimate(batch)); });
+        std::ranges::transform(batches, rows.begin(),
+                               [&](const Batch& batch) { return batchRow(batch, pace->estimate(batch)); });
         return rows;
     });
 }
 
 LockTableModel::LockTableModel(Session& session, QObject* parent)
-    : FilteredTableModel(session, {{u"Kind"_qs, 11}, {u"Class"_qs}, {u"Id"_qs}, {u"Effect"_qs, 30}, {u"Expires"_qs, 17, Qt::AlignRight}}, parent) {
+    : FilteredTableModel(
+          session,
+          {{u"Kind"_qs, 11}, {u"Class"_qs}, {u"Id"_qs}, {u"Effect"_qs, 30}, {u"Expires"_qs, 17, Qt::AlignRight}},
+          parent) {
     setReader([](Workspace& workspace, const Filter& filter) {
         const std::vector<DescribedLock> locks = listLocks(workspace, filter);
         std::vector<Row> rows(locks.size());
-        std::ranges::transform(locks, rows.begin(), [now = workspace.settings().now()](const DescribedLock& lock) { return lockRow(lock, now); });
+        std::ranges::transform(locks, rows.begin(), [now = workspace.settings().now()](const DescribedLock& lock) {
+            return lockRow(lock, now);
+        });
         return rows;
     });
 }

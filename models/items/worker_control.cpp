@@ -5,15 +5,12 @@
 
 #include <QDateTime>
 
-#include <array>
-
 namespace qs {
 namespace {
 
 constexpr std::size_t keptLogRows = 500;
 
 Row logRow(RowKey key, const WorkerEvent& event) {
-    constexpr std::array tones{Tone::Good, Tone::Waiting, Tone::Bad, Tone::Warning, Tone::Warning, Tone::Muted};
     const bool aboutJob = event.kind != WorkerEvent::Kind::Notice;
     Cell what = aboutJob ? Cell::strong(php::shortClass(event.name)) : Cell::plain(event.message);
     what.detail = aboutJob ? displayText(event.details()) : QString();
@@ -21,7 +18,7 @@ Row logRow(RowKey key, const WorkerEvent& event) {
                     .text = QDateTime::fromSecsSinceEpoch(event.time).toString(u"HH:mm:ss"),
                     .tooltip = toQString(words::exact(event.time))};
     return {key,
-            {time, Cell::pill(nameOf(event.kind), tones.at(static_cast<std::size_t>(event.kind))), what, Cell::plain(event.queue),
+            {time, Cell::pill(nameOf(event.kind), toneOf(event.kind)), what, Cell::plain(event.queue),
              Cell::plain(aboutJob ? words::elapsed(event.took) : "", Tone::Muted)},
             event.kind == WorkerEvent::Kind::Failed ? event.uuid : ""};
 }
@@ -32,15 +29,19 @@ Row runnerRow(RowKey number, const std::optional<RunningJob>& job) {
     }
     Cell name = Cell::strong(php::shortClass(job->name));
     name.detail = displayText(cat('#', job->id, " on ", job->queue));
-    return {number, {Cell::plain(cat(number), Tone::Muted), name, Cell::plain(words::elapsed(Steady::now() - job->since), Tone::Muted)}};
+    return {number,
+            {Cell::plain(cat(number), Tone::Muted), name,
+             Cell::plain(words::elapsed(Steady::now() - job->since), Tone::Muted)}};
 }
 
 } // namespace
 
 WorkerControl::WorkerControl(Session& session)
-    : m_session(session), m_setup{.engine = session.opened().workerDefaults},
+    : m_session(session),
+      m_setup{.engine = session.opened().workerDefaults},
       m_runners({{u"#"_qs, 5, Qt::AlignRight}, {u"Job"_qs}, {u"For"_qs, 12, Qt::AlignRight}}, systemTime, nullptr),
-      m_log({{u"Time"_qs, 10}, {u"Outcome"_qs, 11}, {u"Job"_qs}, {u"Queue"_qs, 12}, {u"Took"_qs, 10, Qt::AlignRight}}, systemTime, nullptr),
+      m_log({{u"Time"_qs, 10}, {u"Outcome"_qs, 11}, {u"Job"_qs}, {u"Queue"_qs, 12}, {u"Took"_qs, 10, Qt::AlignRight}},
+            systemTime, nullptr),
       m_leftAlone({{u"Jobs"_qs, 8, Qt::AlignRight}, {u"Why"_qs}}, systemTime, nullptr) {
     m_pollTimer.setInterval(std::chrono::milliseconds(100));
     connect(&m_pollTimer, &QTimer::timeout, this, &WorkerControl::poll);
@@ -54,7 +55,8 @@ WorkerControl::WorkerControl(Session& session)
             if (receipt.result == Dispatched::Result::Dropped) {
                 remember({{.time = m_session.now(),
                            .queue = receipt.queue,
-                           .message = cat("A second ", php::shortClass(receipt.name), " was not queued: the first holds the unique lock.")}});
+                           .message = cat("A second ", php::shortClass(receipt.name),
+                                          " was not queued: the first holds the unique lock.")}});
             }
         }
     });
@@ -66,9 +68,12 @@ void WorkerControl::start() {
     }
     m_status = {.state = WorkerState::Running};
     m_starting = m_session.write(
-        [builtIn = m_session.opened().builtInHandlers, file = m_setup.handlersFile](Background::Context&) { return loadHandlers(builtIn, file); },
+        [builtIn = m_session.opened().builtInHandlers, file = m_setup.handlersFile](Background::Context&) {
+            return loadHandlers(builtIn, file);
+        },
         [this](Handlers handlers) {
-            m_engine = std::make_unique<Engine>(m_session.opened().source, makeNativeRunner(std::move(handlers), m_setup.native), m_setup.engine);
+            m_engine = std::make_unique<Engine>(m_session.opened().source,
+                                                makeNativeRunner(std::move(handlers), m_setup.native), m_setup.engine);
             m_pollTimer.start();
         },
         [this](const Error& error) {

@@ -1,5 +1,7 @@
 #include "monitor/snapshot.h"
 
+#include <algorithm>
+
 namespace qs {
 namespace {
 
@@ -30,6 +32,12 @@ std::optional<JobId> countInto(JobList* list, const Moment& moment, CountsByQueu
 
 } // namespace
 
+std::chrono::milliseconds pauseAfterSnapshot(Steady::duration cost) {
+    using namespace std::chrono_literals;
+    return std::chrono::duration_cast<std::chrono::milliseconds>(
+        std::clamp<Steady::duration>(cost * 4, 1s - cost, 15s));
+}
+
 const Snapshot& SnapshotTaker::take(Workspace& workspace) {
     const Moment moment = workspace.moment();
     const std::int64_t token = workspace.changeToken();
@@ -39,7 +47,8 @@ const Snapshot& SnapshotTaker::take(Workspace& workspace) {
         next.queues.clear();
         next.lastJobId = countInto(workspace.jobs(), moment, next.queues);
         next.lastFailureId = countInto(workspace.failures(), moment, next.queues);
-        next.unfinishedBatches = workspace.batches() ? std::optional(workspace.batches()->countUnfinished()) : std::nullopt;
+        next.unfinishedBatches =
+            workspace.batches() ? std::optional(workspace.batches()->countUnfinished()) : std::nullopt;
         next.total = sumOf(next.queues);
         ++next.revision;
     }

@@ -25,6 +25,9 @@ struct Snapshot {
     }
 };
 
+/// A second in all, unless counting would then take more than a fifth of the database's time.
+std::chrono::milliseconds pauseAfterSnapshot(Steady::duration cost);
+
 /// Takes snapshots of one workspace, and reads the jobs again only when their counts can have changed.
 class SnapshotTaker {
 public:

@@ -8,15 +8,12 @@
 #include "php/serialization.h"
 
 namespace qs {
-namespace {
 
 std::string decryptCommand(std::string_view cipherText, const php::Keyring& keys) {
     const std::string plain = keys.decrypt(cipherText);
     // Laravel serializes the serialized command once more; Maravel may not.
     return plain.starts_with("s:") ? php::unserialize(plain).text : plain;
 }
-
-} // namespace
 
 bool Payload::isStringJob() const {
     const std::string_view handler = envelope["job"].stringOrEmpty();
@@ -98,7 +95,8 @@ php::Value readCommand(std::string_view text) {
     if (text.empty()) {
         throw Error("The payload holds no command.");
     }
-    php::Value command = text.starts_with('{') || text.starts_with('[') ? php::decodeJson(text) : php::unserialize(text);
+    php::Value command =
+        text.starts_with('{') || text.starts_with('[') ? php::decodeJson(text) : php::unserialize(text);
     if (command.isList()) {
         command = maravelCommand(std::move(command));
     }

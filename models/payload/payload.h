@@ -37,6 +37,9 @@ Payload readPayload(std::string_view bytes, const php::Keyring& keys);
 /// The envelope alone, which is quicker.
 Payload readEnvelope(std::string_view bytes);
 
+/// The serialized command inside a ciphertext. Throws Error.
+std::string decryptCommand(std::string_view cipherText, const php::Keyring& keys);
+
 /// A serialized job object, or a Maravel callable in any of its forms. Throws Error.
 php::Value readCommand(std::string_view text);
 

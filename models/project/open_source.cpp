@@ -18,10 +18,12 @@ QFileInfo databaseFile(const std::string& location) {
     const QFileInfo file(toQString(location));
     if (!file.exists() && contains(location, "://")) {
         // The rest of a URL may hold a password.
-        throw Error(cat(location.substr(0, location.find("://")), ":// sources cannot be opened."), "Queuescope opens SQLite files.");
+        throw Error(cat(location.substr(0, location.find("://")), ":// sources cannot be opened."),
+                    "Queuescope opens SQLite files.");
     }
     if (!file.exists()) {
-        throw Error(cat("There is no file ", location, '.'), "Check the path. `queuescope sample FILE` writes a database to try.");
+        throw Error(cat("There is no file ", location, '.'),
+                    "Check the path. `queuescope sample FILE` writes a database to try.");
     }
     if (!file.isFile()) {
         throw Error(cat(location, file.isDir() ? " is a folder." : " is not a regular file."),
@@ -43,6 +45,10 @@ LockKeyFormat lockKeyFormatOf(const std::string& laravelVersion) {
         return LockKeyFormat::Hashed;
     }
     return version >= QVersionNumber(12, 41) ? LockKeyFormat::Named : LockKeyFormat::Separated;
+}
+
+DotEnv envOf(const SourceRequest& request) {
+    return request.envFile.empty() ? DotEnv() : DotEnv(readInput(request.envFile), request.envFile);
 }
 
 std::string valueOr(const DotEnv& env, std::string_view name, const std::string& fallback) {
@@ -70,7 +76,8 @@ Settings settingsFrom(const SourceRequest& request, const DotEnv& env) {
     if (settings.timeZone != "UTC" && !QTimeZone(QByteArray::fromStdString(settings.timeZone)).isValid()) {
         throw Error(cat(request.envFile, ": APP_TIMEZONE is not a known time zone."));
     }
-    for (const std::string& key : split(cat(valueOr(env, "APP_KEY", ""), ',', valueOr(env, "APP_PREVIOUS_KEYS", "")), ',')) {
+    for (const std::string& key :
+         split(cat(valueOr(env, "APP_KEY", ""), ',', valueOr(env, "APP_PREVIOUS_KEYS", "")), ',')) {
         settings.keys.add(key);
     }
     return settings;
@@ -106,15 +113,20 @@ bool wasCreatedOnLaravel11(sql::SqlWorkspace& workspace) {
     const std::string table = workspace.schema().prefix + "migrations";
     sql::Connection& database = workspace.connection();
     return workspace.schema().hasColumn(table, "migration") &&
-           database.scalar(cat("SELECT 1 FROM ", database.quoted(table), " WHERE migration = ?"), {"0001_01_01_000002_create_jobs_table"});
+           database.scalar(cat("SELECT 1 FROM ", database.quoted(table), " WHERE migration = ?"),
+                           {"0001_01_01_000002_create_jobs_table"});
 }
 
 } // namespace
 
+Settings readSettings(const SourceRequest& request) {
+    return settingsFrom(request, envOf(request));
+}
+
 Source openSource(const SourceRequest& request, const Clock& clock) {
     const QFileInfo file = databaseFile(request.location);
     const std::string path = file.canonicalFilePath().toStdString();
-    const DotEnv env = request.envFile.empty() ? DotEnv() : DotEnv(readInput(request.envFile), request.envFile);
+    const DotEnv env = envOf(request);
     const sql::TableHints hints = tableHintsFrom(request, env);
     Settings settings = settingsFrom(request, env);
     settings.clock = clock;
@@ -125,7 +137,8 @@ Source openSource(const SourceRequest& request, const Clock& clock) {
         }
         auto workspace = std::make_unique<sql::SqlWorkspace>(sql::openSqlite(path, access), hints, chosen);
         if (!workspace->jobs() && !workspace->failures() && !workspace->batches()) {
-            throw Error(cat(path, " has no Laravel queue tables."), "It needs jobs, failed_jobs or job_batches. Has `php artisan migrate` run?");
+            throw Error(cat(path, " has no Laravel queue tables."),
+                        "It needs jobs, failed_jobs or job_batches. Has `php artisan migrate` run?");
         }
         return workspace;
     };
@@ -136,10 +149,11 @@ Source openSource(const SourceRequest& request, const Clock& clock) {
     if (!settings.lockKeyFormat && wasCreatedOnLaravel11(*workspace)) {
         settings.lockKeyFormat = LockKeyFormat::Hashed;
     }
-    return {.name = file.fileName().toStdString(),
-            .location = path,
-            .settings = settings,
-            .open = [connect, settings](Access access) -> std::unique_ptr<Workspace> { return connect(settings, access); }};
+    return {
+        .name = file.fileName().toStdString(),
+        .location = path,
+        .settings = settings,
+        .open = [connect, settings](Access access) -> std::unique_ptr<Workspace> { return connect(settings, access); }};
 }
 
 } // namespace qs

@@ -35,6 +35,8 @@ struct Batch {
     BatchState state() const;
     /// Laravel's rounded percentage.
     std::int64_t progress() const;
+    /// For people: never 100 while a job is pending.
+    std::int64_t shownProgress() const { return pending > 0 ? std::min<std::int64_t>(progress(), 99) : progress(); }
     /// The three parts of the progress bar, which add up to `total`.
     std::int64_t doneJobs() const;
     std::int64_t failedJobs() const;

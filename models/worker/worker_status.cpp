@@ -21,6 +21,11 @@ std::string_view nameOf(WorkerEvent::Kind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string WorkerStatus::tally() const {
+    return cat(words::number(done), " done, ", words::number(released), " released, ", words::number(failed),
+               " failed");
+}
+
 std::string_view nameOf(WorkerState state) {
     constexpr auto names = std::to_array<std::string_view>({"stopped", "running", "paused", "stopping"});
     return names.at(static_cast<std::size_t>(state));

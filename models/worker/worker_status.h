@@ -60,6 +60,9 @@ struct WorkerStatus {
     std::map<std::string, std::int64_t> leftAlone;
     /// Why it cannot work just now, or why it gave up.
     std::string error;
+
+    /// "12 done, 1 released, 2 failed"
+    std::string tally() const;
 };
 
 } // namespace qs

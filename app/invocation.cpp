@@ -1,0 +1,68 @@
+#include "app/command.h"
+
+#include "app/sources.h"
+#include "base/text.h"
+
+namespace qs {
+
+std::vector<std::string> Invocation::arguments() const {
+    std::vector<std::string> all;
+    for (const QString& argument : m_parser.positionalArguments()) {
+        all.push_back(argument.toStdString());
+    }
+    return all;
+}
+
+std::optional<std::string> Invocation::text(const char* option) const {
+    return has(option) ? std::optional(m_parser.value(QString::fromLatin1(option)).toStdString()) : std::nullopt;
+}
+
+std::optional<std::int64_t> Invocation::number(const char* option, std::int64_t least, std::int64_t most) const {
+    const auto given = text(option);
+    const auto value = given ? parseInteger(*given) : std::nullopt;
+    if (given && (!value || value < least || value > most)) {
+        throw UsageError(
+            cat("--", option, " must be a whole number from ", least, " to ", most, ", not \"", *given, "\"."));
+    }
+    return value;
+}
+
+SourceRequest Invocation::sourceRequest() const {
+    constexpr UnixTime year9999 = 253'402'300'799;
+    const std::vector<std::string> given = arguments();
+    if (!given.empty() && given.front().empty()) {
+        throw UsageError("SOURCE is empty.");
+    }
+    return {.location = given.empty() ? "" : given.front(),
+            .envFile = text("env-file").value_or(""),
+            .connection = text("connection").value_or(""),
+            .laravelVersion = text("laravel").value_or(""),
+            .cachePrefix = text("cache-prefix"),
+            .tablePrefix = text("table-prefix"),
+            .now = number("now", 0, year9999)};
+}
+
+OpenedSource Invocation::openSource() const {
+    return openWithHandlers(sourceRequest());
+}
+
+Filter Invocation::filter(Filter::Rows rows) const {
+    try {
+        // Given twice, both apply: dropping one would widen a delete.
+        Filter parsed(m_parser.values(u"filter"_qs).join(u' ').toStdString());
+        parsed.requireSuitedTo(rows);
+        return parsed;
+    } catch (const Error& error) {
+        throw UsageError(error.what(), error.advice());
+    }
+}
+
+JobKind Invocation::jobKind(std::size_t position) const {
+    const std::string word = arguments().at(position);
+    if (word != "job" && word != "failed") {
+        throw UsageError(cat(R"(Expected "job" or "failed", not ")", word, "\"."));
+    }
+    return word == "job" ? JobKind::Waiting : JobKind::Failed;
+}
+
+} // namespace qs

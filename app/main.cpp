@@ -1,0 +1,5 @@
+#include "app/command.h"
+
+int main(int argc, char** argv) {
+    return qs::runCommandLine(argc, argv);
+}

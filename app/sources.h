@@ -1,0 +1,10 @@
+#pragma once
+
+#include "items/opened_source.h"
+
+namespace qs {
+
+/// The SourceOpener of both the window and the commands.
+OpenedSource openWithHandlers(const SourceRequest& request);
+
+} // namespace qs

@@ -1,0 +1,229 @@
+#include "views/main_window.h"
+
+#include "base/text.h"
+#include "views/dialogs/dialog.h"
+#include "views/dialogs/source_dialog.h"
+#include "views/source_view.h"
+#include "views/top_bar.h"
+#include "views/widgets/banner.h"
+#include "views/widgets/file_field.h"
+#include "views/widgets/placeholder.h"
+
+#include <QActionGroup>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMimeData>
+
+namespace qs {
+namespace {
+
+constexpr std::array themeNames{"System", "Light", "Dark"};
+
+ThemeMode storedTheme(const Preferences& preferences) {
+    const auto* found = std::ranges::find_if(
+        themeNames, [&](const char* name) { return preferences.value("theme").toString() == QLatin1String(name); });
+    return found == themeNames.end() ? ThemeMode::System : static_cast<ThemeMode>(found - themeNames.begin());
+}
+
+QString droppedFile(const QMimeData& data) {
+    return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow(SourceOpener opener) : m_opener(std::move(opener)), m_theme(storedTheme(m_preferences)) {
+    setWindowTitle(u"Queuescope"_qs);
+    setWindowIcon(QIcon(u":/icons/queuescope.svg"_qs));
+    setAcceptDrops(true);
+    if (!restoreGeometry(m_preferences.value("layout/window").toByteArray())) {
+        resize(1320, 820);
+    }
+    addFileMenu();
+    addViewMenu();
+    addWorkerMenu();
+}
+
+MainWindow::~MainWindow() {
+    delete m_view;
+}
+
+void MainWindow::openSource(SourceRequest request, std::optional<PageId> page) {
+    const SourceRequest earlier = m_preferences.recall(request.location);
+    for (const auto field : {&SourceRequest::envFile, &SourceRequest::connection, &SourceRequest::laravelVersion}) {
+        request.*field = (request.*field).empty() ? earlier.*field : request.*field;
+    }
+    for (const auto field : {&SourceRequest::cachePrefix, &SourceRequest::tablePrefix}) {
+        request.*field = request.*field ? request.*field : earlier.*field;
+    }
+    load(request, page.value_or(PageId::Overview));
+}
+
+void MainWindow::openLastSource(std::optional<PageId> page) {
+    const std::string location = m_preferences.lastLocation();
+    const auto lastPage =
+        location.empty() ? std::nullopt : pageNamed(m_preferences.value("layout/page").toString().toStdString());
+    openSource({.location = location}, page ? page : lastPage);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (m_view && !m_view->worker().isStopped()) {
+        event->ignore();
+        afterWorkerStops(u"Stop and quit"_qs, [this] { close(); });
+        return;
+    }
+    m_preferences.setValue("layout/window", saveGeometry());
+    if (m_view) {
+        m_preferences.setValue("layout/page", toQString(infoOf(m_view->currentPage()).name));
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFile(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // A file manager deletes the original after a move.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openSource({.location = droppedFile(*event->mimeData()).toStdString()});
+}
+
+void MainWindow::addFileMenu() {
+    QMenu* menu = menuBar()->addMenu(u"&File"_qs);
+    menu->addAction(u"&Open…"_qs, QKeySequence::Open, this, &MainWindow::browse);
+    menu->addAction(u"Open the &sample"_qs, this, [this] { load({}, PageId::Overview); });
+    menu->addAction(u"Source s&ettings…"_qs, Qt::CTRL | Qt::Key_Comma, this, &MainWindow::editSettings);
+    menu->addSeparator();
+    addSourceAction(menu, u"&Dispatch…"_qs, Qt::CTRL | Qt::Key_N, &SourceView::openDispatchDialog);
+    menu->addSeparator();
+    menu->addAction(u"&Quit"_qs, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addViewMenu() {
+    QMenu* menu = menuBar()->addMenu(u"&View"_qs);
+    for (const PageInfo& page : pageInfos) {
+        addSourceAction(menu, QLatin1String(page.title),
+                        Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page.id)),
+                        [id = page.id](SourceView& view) { view.showPage(id); });
+    }
+    menu->addSeparator();
+    addSourceAction(menu, u"&Search"_qs, Qt::CTRL | Qt::Key_F, [](SourceView& view) { view.topBar().focusSearch(); });
+    addSourceAction(menu, u"&Refresh now"_qs, Qt::Key_F5, [](SourceView& view) { view.session().refresh(); });
+    menu->addSeparator();
+    QMenu* themes = menu->addMenu(u"&Theme"_qs);
+    auto* group = new QActionGroup(this);
+    for (int index = 0; const char* name : themeNames) {
+        const auto mode = static_cast<ThemeMode>(index++);
+        QAction* action = group->addAction(themes->addAction(QLatin1String(name), this, [this, mode, name] {
+            m_theme.setMode(mode);
+            m_preferences.setValue("theme", QLatin1String(name));
+        }));
+        action->setObjectName(u"theme"_qs + QLatin1String(name));
+        action->setCheckable(true);
+        action->setChecked(mode == m_theme.mode());
+    }
+}
+
+void MainWindow::addWorkerMenu() {
+    QMenu* menu = menuBar()->addMenu(u"&Worker"_qs);
+    addSourceAction(menu, u"&Start or stop"_qs, Qt::Key_F6,
+                    [](SourceView& view) { view.topBar().startOrStopWorker(); });
+    addSourceAction(menu, u"&Pause or resume"_qs, Qt::Key_F7,
+                    [](SourceView& view) { view.topBar().pauseOrResumeWorker(); });
+}
+
+void MainWindow::addSourceAction(QMenu* menu, const QString& text, const QKeySequence& keys,
+                                 const std::function<void(SourceView&)>& act) {
+    QAction* action = menu->addAction(text, keys, this, [this, act] { act(*m_view); });
+    // Held down, Stop would turn into a forced stop.
+    action->setAutoRepeat(false);
+    action->setEnabled(false);
+    m_sourceActions << action;
+}
+
+void MainWindow::browse() {
+    chooseFile(this, u"Open a Laravel database"_qs, u"SQLite databases (*.sqlite *.sqlite3 *.db);;All files (*)"_qs,
+               [this](const QString& path) { openSource({.location = path.toStdString()}); });
+}
+
+void MainWindow::editSettings() {
+    editSourceSettings(
+        this, m_view ? m_view->session().opened().request : m_request,
+        [this](const SourceRequest& request) { load(request, m_view ? m_view->currentPage() : PageId::Overview); });
+}
+
+void MainWindow::load(const SourceRequest& request, PageId page) {
+    m_request = request;
+    if (!m_view) {
+        // Most sources open before this could be read, and it would only flash.
+        auto* waiting = new PlaceholderView({});
+        QTimer::singleShot(std::chrono::milliseconds(200), waiting,
+                           [waiting] { waiting->set(Placeholder::loading()); });
+        setCentralWidget(waiting);
+    }
+    m_opening = m_background.run([opener = m_opener, request](Background::Context&) { return opener(request); },
+                                 [this, page](const OpenedSource& opened) {
+                                     afterWorkerStops(u"Stop and open"_qs, [=, this] { display(opened, page); });
+                                 },
+                                 [this](const Error& error) { displayFailure(error); });
+}
+
+void MainWindow::display(OpenedSource opened, PageId page) {
+    opened.temporaryFiles ? m_preferences.remove("lastSource") : m_preferences.remember(opened.request);
+    setWindowTitle(u"%1 – Queuescope"_qs.arg(displayText(opened.source.name)));
+    m_view = new SourceView(std::move(opened), page);
+    setCentralWidget(m_view);
+    m_view->showPage(page);
+    for (QAction* action : m_sourceActions) {
+        action->setEnabled(true);
+    }
+}
+
+void MainWindow::displayFailure(const Error& error) {
+    if (m_view) {
+        m_view->banner().sayError(error);
+        m_view->banner().offer(u"Source settings…"_qs, [this, request = m_request] {
+            editSourceSettings(this, request, [this](const SourceRequest& edited) { load(edited, PageId::Overview); });
+        });
+        return;
+    }
+    QPushButton* open = makeButton(u"open"_qs, u"Open a file…"_qs, u"folder"_qs, ButtonRole::Primary);
+    QPushButton* sample = makeButton(u"openSample"_qs, u"Open the sample"_qs);
+    QPushButton* settings = makeButton(u"settings"_qs, u"Source settings…"_qs);
+    connect(open, &QPushButton::clicked, this, &MainWindow::browse);
+    connect(sample, &QPushButton::clicked, this, [this] { load({}, PageId::Overview); });
+    connect(settings, &QPushButton::clicked, this, &MainWindow::editSettings);
+    auto* message = new PlaceholderView(
+        {u"warning"_qs, u"This source cannot be opened"_qs, displayText(error.withAdvice()), Tone::Bad});
+    message->setObjectName(u"openFailure"_qs);
+    auto* screen = new QWidget;
+    auto* layout = makeLayout<QVBoxLayout>(screen, {}, 0, {nullptr, message});
+    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 8, {nullptr, open, sample, settings, nullptr}));
+    layout->addStretch(1);
+    setCentralWidget(screen);
+}
+
+void MainWindow::afterWorkerStops(const QString& confirmText, const std::function<void()>& then) {
+    if (!m_view || m_view->worker().isStopped()) {
+        then();
+        return;
+    }
+    const bool stopping = m_view->worker().status().state == WorkerState::Stopping;
+    askFirst(this, stopping ? "Kill the running jobs?" : "The worker is running",
+             {stopping ? "Each spends an attempt, and fails if that was its last."
+                       : "It takes no more jobs, and stops once those that are running have finished."},
+             stopping ? u"Force stop"_qs : confirmText, stopping ? ButtonRole::Danger : ButtonRole::Primary,
+             [this, then] {
+                 WorkerControl& worker = m_view->worker();
+                 const auto goOnIfStopped = [this, then] {
+                     if (m_view->worker().isStopped() && disconnect(m_afterStop)) {
+                         then();
+                     }
+                 };
+                 disconnect(m_afterStop);
+                 m_afterStop = connect(&worker, &WorkerControl::changed, this, goOnIfStopped, Qt::QueuedConnection);
+                 worker.stop();
+             });
+}
+
+} // namespace qs

@@ -1,0 +1,110 @@
+#include "views/pages/batches_page.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "views/theme.h"
+#include "views/widgets/basics.h"
+#include "views/widgets/remembered_splitter.h"
+#include "views/widgets/table_view.h"
+
+#include <QTabWidget>
+
+namespace qs {
+
+BatchesPage::BatchesPage(Session& session)
+    : m_session(session),
+      m_batches(new BatchTableModel(session, this)),
+      m_table(new TableView(u"list"_qs, *m_batches)),
+      m_tabs(new QTabWidget),
+      m_selectedName(new ElidedLabel(scaledFont(1.08, QFont::DemiBold))) {
+    m_table->enableSorting(-1);
+    setFocusProxy(m_table);
+    addMembersTab(JobKind::Waiting);
+    addMembersTab(JobKind::Failed);
+    QFrame* members = makeFrame(u"inspector"_qs);
+    auto* layout = makeLayout<QVBoxLayout>(members, {}, 0);
+    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {16, 12, 16, 4}, 0, {m_selectedName}));
+    layout->addWidget(m_tabs, 1);
+    makeLayout<QVBoxLayout>(this, {}, 0,
+                            {new RememberedSplitter(u"batches"_qs, Qt::Vertical, {m_table, members}, {550, 450})});
+    connect(m_batches, &BatchTableModel::statusChanged, this, &BatchesPage::showStatus);
+    connect(m_table, &TableView::selectionAltered, this, &BatchesPage::showSelection);
+    showStatus();
+}
+
+void BatchesPage::arrive(const Destination& destination) {
+    m_table->clearSelection();
+    m_batches->setRows({});
+    search(destination.query);
+}
+
+void BatchesPage::setActive(bool active) {
+    m_batches->setActive(active);
+    showSelection();
+}
+
+void BatchesPage::addMembersTab(JobKind kind) {
+    auto* model = new JobListModel(m_session, kind, this);
+    auto* table = new TableView(kind == JobKind::Failed ? u"failedMembers"_qs : u"waitingMembers"_qs, *model);
+    table->makeRowsLinks();
+    m_members.emplace_back(model, table);
+    m_tabs->addTab(table, {});
+    connect(model, &JobListModel::statusChanged, this, &BatchesPage::showMembers);
+    connect(table, &TableView::linkFollowed, this, [this, kind](const Row& row) {
+        Q_EMIT linkFollowed({.page = kind == JobKind::Failed ? PageId::Failed : PageId::Jobs,
+                             .query = cat("id:", row.key),
+                             .selectFirst = true});
+    });
+}
+
+void BatchesPage::showStatus() {
+    if (m_batches->trouble() || m_batches->isLoading()) {
+        m_table->setPlaceholder(m_batches->trouble() ? Placeholder::failure(*m_batches->trouble())
+                                                     : Placeholder::loading());
+    } else if (m_session.snapshot() && !m_session.snapshot()->unfinishedBatches) {
+        m_table->setPlaceholder({u"database"_qs, u"This database has no job_batches table"_qs,
+                                 u"An application needs it only if it uses Bus::batch()."_qs});
+    } else {
+        m_table->setPlaceholder(query().empty()
+                                    ? Placeholder{u"batches"_qs, u"No batches"_qs,
+                                                  u"Jobs dispatched with Bus::batch() show their progress here."_qs}
+                                    : Placeholder::noMatch(u"batches"_qs));
+    }
+    if (!m_table->focusedRow() && m_batches->rowCount() > 0) {
+        m_table->selectRow(0);
+    }
+    showSelection();
+}
+
+void BatchesPage::showSelection() {
+    const auto index = m_table->focusedRow();
+    const Row* row = index ? m_batches->rowAt(*index) : nullptr;
+    const auto id = row ? std::optional(row->subject) : std::nullopt;
+    const bool changed = std::exchange(m_selectedId, id) != id;
+    m_selectedName->setText(row ? row->cells.front().text : QString());
+    m_tabs->parentWidget()->setHidden(m_batches->rowCount() == 0);
+    for (const auto& [model, table] : m_members) {
+        if (changed && id) {
+            model->setFilter(Filter(Filter::term("batch", *id)));
+        }
+        model->setActive(isVisible() && id);
+    }
+}
+
+void BatchesPage::showMembers() {
+    for (int tab = 0; const auto& [model, table] : m_members) {
+        const bool failed = model->kind() == JobKind::Failed;
+        m_tabs->setTabText(tab++, toQString(cat(failed ? "Failed" : "On the queue", "  ",
+                                                model->isLoading() ? "…" : words::number(model->rowCount()))));
+        if (model->trouble() || model->isLoading()) {
+            table->setPlaceholder(model->trouble() ? Placeholder::failure(*model->trouble()) : Placeholder::loading());
+        } else if (failed) {
+            table->setPlaceholder({u"check"_qs, u"None of its jobs is in failed_jobs"_qs});
+        } else {
+            table->setPlaceholder({u"jobs"_qs, u"None of its jobs is on a queue"_qs,
+                                   u"Laravel keeps no row for a job that has finished."_qs});
+        }
+    }
+}
+
+} // namespace qs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "items/job_list_model.h"
+#include "items/summary_models.h"
+#include "views/pages/page.h"
+
+class QLabel;
+class QTabWidget;
+
+namespace qs {
+
+class TableView;
+
+/// The batches, and below them the jobs of the selected one.
+class BatchesPage : public Page {
+public:
+    explicit BatchesPage(Session& session);
+
+    QString searchHint() const override { return u"Search a name, an id, state:running"_qs; }
+    void arrive(const Destination& destination) override;
+
+protected:
+    void applyQuery() override { m_batches->setFilter(parseQuery(query(), Filter::Rows::Batches)); }
+    void setActive(bool active) override;
+
+private:
+    void addMembersTab(JobKind kind);
+    void showStatus();
+    void showSelection();
+    void showMembers();
+
+    Session& m_session;
+    BatchTableModel* m_batches;
+    TableView* m_table;
+    QTabWidget* m_tabs;
+    QLabel* m_selectedName;
+    std::vector<std::pair<JobListModel*, TableView*>> m_members;
+    std::optional<std::string> m_selectedId;
+};
+
+} // namespace qs

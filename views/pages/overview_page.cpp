@@ -1,0 +1,150 @@
+#include "views/pages/overview_page.h"
+
+#include "base/text.h"
+#include "base/words.h"
+#include "views/widgets/basics.h"
+#include "views/widgets/table_view.h"
+#include "views/widgets/time_chart.h"
+
+#include <QPainter>
+
+namespace qs {
+
+/// A headline figure, which is also a link to the jobs it counts.
+class OverviewPage::Tile : public QAbstractButton {
+public:
+    Tile(const QString& title, Tone tone, const QString& explanation) : m_tone(tone) {
+        setText(title);
+        setToolTip(plainTooltip(explanation));
+        setCursor(Qt::PointingHandCursor);
+        setFocusPolicy(Qt::TabFocus);
+        setAttribute(Qt::WA_Hover);
+        setFixedHeight((fontMetrics().height() * 3) + 28);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    }
+
+    void setFigure(const std::string& figure, bool alarming) {
+        setAccessibleDescription(toQString(figure));
+        m_alarming = alarming;
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(hasFocus() ? colors().accent : underMouse() ? colors().outline : colors().border);
+        painter.setBrush(colors().surface);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
+        const QRect inside = rect().adjusted(13, 12, -8, -10);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colors().of(m_tone));
+        painter.drawEllipse(QPointF(inside.left() + 4, inside.top() + (fontMetrics().height() / 2.0)), 3.5, 3.5);
+        painter.setPen(colors().muted);
+        painter.drawText(inside.adjusted(14, 0, 0, 0), Qt::AlignTop, text());
+        const QString figure = accessibleDescription().isEmpty() ? u"…"_qs : accessibleDescription();
+        const double naturalWidth = QFontMetrics(scaledFont(1, QFont::DemiBold)).horizontalAdvance(figure) + 2;
+        painter.setFont(scaledFont(std::clamp(inside.width() / naturalWidth, 0.9, 1.8), QFont::DemiBold));
+        painter.setPen(m_alarming ? colors().of(m_tone) : colors().text);
+        painter.drawText(inside, Qt::AlignBottom, figure);
+    }
+
+private:
+    Tone m_tone;
+    bool m_alarming = false;
+};
+
+OverviewPage::OverviewPage(Session& session)
+    : m_session(session),
+      m_queues(new QueueTableModel(session, this)),
+      m_table(new TableView(u"queues"_qs, *m_queues)) {
+    m_table->makeRowsLinks();
+    m_table->enableSorting(0);
+    auto* layout = makeLayout<QVBoxLayout>(this, {16, 16, 16, 16}, 12);
+    layout->addLayout(makeTiles());
+    layout->addLayout(makeCharts(), 2);
+    layout->addWidget(makeCard(u"Queues"_qs, m_table), 4);
+    connect(&session, &Session::updated, this, &OverviewPage::refresh);
+    connect(m_table, &TableView::linkFollowed, this, [this](const Row& row, int column) {
+        Q_EMIT linkFollowed(Destination::jobsIn(row.subject, QueueTableModel::stateOfColumn(column)));
+    });
+}
+
+void OverviewPage::setActive(bool /*active*/) {
+    refresh();
+}
+
+QLayout* OverviewPage::makeTiles() {
+    auto* row = makeLayout<QHBoxLayout>(nullptr, {}, 12);
+    const auto add = [&](const QString& title, JobState state, Tone tone, const QString& explanation) {
+        Tile* tile = m_tiles.emplace_back(new Tile(title, tone, explanation));
+        tile->setObjectName(u"tile"_qs + title);
+        connect(tile, &Tile::clicked, this, [this, state] { Q_EMIT linkFollowed(Destination::jobsIn({}, state)); });
+        row->addWidget(tile, 1);
+    };
+    const QString retryAfter = toQString(words::span(m_session.settings().retryAfter));
+    add(u"Ready"_qs, JobState::Ready, Tone::Ready, u"Waiting for a worker"_qs);
+    add(u"Delayed"_qs, JobState::Delayed, Tone::Waiting, u"Not yet due: dispatched with a delay, or backing off"_qs);
+    add(u"Reserved"_qs, JobState::Reserved, Tone::Active, u"Taken by a worker"_qs);
+    add(u"Expired"_qs, JobState::Expired, Tone::Warning,
+        u"Taken by a worker more than retry_after (%1) ago, and never finished"_qs.arg(retryAfter));
+    add(u"Failed"_qs, JobState::Failed, Tone::Bad, u"Out of tries, and kept in failed_jobs"_qs);
+    add(u"Oldest wait"_qs, JobState::Ready, Tone::Muted,
+        u"How long the longest-waiting job has been free for a worker to take"_qs);
+    return row;
+}
+
+QLayout* OverviewPage::makeCharts() {
+    using Point = Trend::Point;
+    const auto estimate = [] {
+        QLabel* note = makeLabel(u"estimated"_qs, TextRole::Caption);
+        note->setToolTip(plainTooltip(
+            u"Inferred from the row ids and counts of successive snapshots. A release counts as one out and one in."_qs));
+        return note;
+    };
+    const auto count = [](std::int64_t QueueCounts::* field) {
+        return [field](const Point& point) { return static_cast<double>(point.counts.*field); };
+    };
+    const Trend& trend = m_session.trend();
+    auto* depth = new TimeChart(trend,
+                                {{u"Ready"_qs, Tone::Ready, count(&QueueCounts::ready)},
+                                 {u"Delayed"_qs, Tone::Waiting, count(&QueueCounts::delayed)},
+                                 {u"Reserved"_qs, Tone::Active, count(&QueueCounts::reserved)}},
+                                {});
+    auto* flow = new TimeChart(
+        trend, {{u"Out"_qs, Tone::Good, &Point::jobsOut}, {u"In"_qs, Tone::Ready, &Point::jobsIn}}, u"/s"_qs);
+    auto* failures = new TimeChart(trend, {{u"New"_qs, Tone::Bad, &Point::failures}}, u"/s"_qs);
+    auto* row = makeLayout<QHBoxLayout>(nullptr, {}, 12);
+    for (QFrame* card : {makeCard(u"Depth"_qs, depth), makeCard(u"Jobs in and out"_qs, flow, estimate()),
+                         makeCard(u"Failures"_qs, failures, estimate())}) {
+        row->addWidget(card, 1);
+    }
+    return row;
+}
+
+void OverviewPage::refresh() {
+    const auto& snapshot = m_session.snapshot();
+    if (!isVisible()) {
+        return;
+    }
+    if (!snapshot) {
+        m_table->setPlaceholder(m_session.trouble() ? Placeholder::failure(*m_session.trouble())
+                                                    : Placeholder::loading());
+        return;
+    }
+    m_table->setPlaceholder({u"check"_qs, u"All queues are empty"_qs,
+                             u"A queue appears here as soon as a job is dispatched to it."_qs, Tone::Good});
+    m_queues->update();
+    const QueueCounts& total = snapshot->total;
+    auto tile = m_tiles.begin();
+    for (const std::int64_t count : {total.ready, total.delayed, total.reserved}) {
+        (*tile++)->setFigure(words::number(count), false);
+    }
+    for (const std::int64_t count : {total.expired, total.failed}) {
+        (*tile++)->setFigure(words::number(count), count > 0);
+    }
+    const auto wait = snapshot->oldestWait(total);
+    (*tile)->setFigure(wait ? words::span(*wait) : "–", false);
+    update();
+}
+
+} // namespace qs

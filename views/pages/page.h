@@ -1,0 +1,46 @@
+#pragma once
+
+#include "queue/filter.h"
+#include "views/destination.h"
+
+#include <QWidget>
+
+namespace qs {
+
+/// One page of the window. It reads and paints only while it is shown.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The hint of the search box. Empty when the page has nothing to search, and typing leads to Jobs.
+    virtual QString searchHint() const { return {}; }
+    const std::string& query() const { return m_query; }
+    /// Throws Error for a wrong query.
+    void search(const std::string& query) {
+        m_query = query;
+        applyQuery();
+    }
+    /// A link has led here.
+    virtual void arrive(const Destination& destination) { search(destination.query); }
+
+Q_SIGNALS:
+    void linkFollowed(const qs::Destination& destination);
+
+protected:
+    virtual void applyQuery() {}
+    virtual void setActive(bool active) = 0;
+
+    void showEvent(QShowEvent* /*event*/) override { setActive(true); }
+    void hideEvent(QHideEvent* /*event*/) override { setActive(false); }
+
+    static Filter parseQuery(const std::string& query, Filter::Rows rows) {
+        Filter filter(query);
+        filter.requireSuitedTo(rows);
+        return filter;
+    }
+
+private:
+    std::string m_query;
+};
+
+} // namespace qs

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "project/source_request.h"
+
+#include <QSettings>
+
+namespace qs {
+
+/// What the window remembers. It holds paths and names, never a key. docs/files.md has the format.
+class Preferences : public QSettings {
+public:
+    Preferences();
+
+    /// Empty for the sample, and on first use.
+    std::string lastLocation() const;
+    /// The location, with whatever was said about it when it was last open.
+    SourceRequest recall(const std::string& location) const;
+    void remember(const SourceRequest& request);
+
+    /// The key of a value that belongs to one source.
+    static QString sourceKey(const std::string& location, const QString& name);
+};
+
+} // namespace qs

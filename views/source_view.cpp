@@ -1,0 +1,121 @@
+#include "views/source_view.h"
+
+#include "actions/dispatch.h"
+#include "base/text.h"
+#include "views/dialogs/dispatch_dialog.h"
+#include "views/pages/batches_page.h"
+#include "views/pages/jobs_page.h"
+#include "views/pages/locks_page.h"
+#include "views/pages/overview_page.h"
+#include "views/pages/worker_page.h"
+#include "views/sidebar.h"
+#include "views/top_bar.h"
+#include "views/widgets/banner.h"
+
+#include <QStackedWidget>
+
+namespace qs {
+
+SourceView::SourceView(OpenedSource opened, PageId firstPage)
+    : m_session(std::move(opened)),
+      m_worker(m_session),
+      m_banner(new Banner(u"banner"_qs)),
+      m_troubleBanner(new Banner(u"troubleBanner"_qs)),
+      m_queryBanner(new Banner(u"queryBanner"_qs)),
+      m_actions(m_session, *m_banner),
+      m_topBar(new TopBar(m_session, m_worker)),
+      m_pages(new QStackedWidget) {
+    // Only the temporary sample comes alive by itself.
+    const bool demonstration = m_session.opened().temporaryFiles != nullptr;
+    m_session.setTraffic(demonstration);
+    m_sidebar = new Sidebar(m_session);
+    for (Page* added :
+         std::initializer_list<Page*>{new OverviewPage(m_session), new JobsPage(m_session, JobKind::Waiting, m_actions),
+                                      new JobsPage(m_session, JobKind::Failed, m_actions), new BatchesPage(m_session),
+                                      new LocksPage(m_session), new WorkerPage(m_session, m_worker)}) {
+        added->setObjectName(toQString(cat(pageInfos.at(static_cast<std::size_t>(m_pages->count())).name, "Page")));
+        m_pages->addWidget(added);
+        connect(added, &Page::linkFollowed, this, &SourceView::follow);
+    }
+    // Reports come and go at the bottom, where they do not move the rows under the pointer.
+    auto* column =
+        makeLayout<QVBoxLayout>(nullptr, {}, 0, {m_topBar, m_troubleBanner, m_queryBanner, m_pages, m_banner});
+    column->setStretchFactor(m_pages, 1);
+    makeLayout<QHBoxLayout>(this, {}, 0, {m_sidebar})->addLayout(column, 1);
+
+    connect(m_sidebar, &Sidebar::pageChosen, this, &SourceView::showPage);
+    connect(m_sidebar, &Sidebar::linkFollowed, this, &SourceView::follow);
+    connect(m_topBar, &TopBar::searchRequested, this, &SourceView::search);
+    connect(m_topBar, &TopBar::dispatchRequested, this, &SourceView::openDispatchDialog);
+    connect(&m_session, &Session::updated, this, &SourceView::showTrouble);
+    connect(&m_worker, &WorkerControl::failed, m_banner, &Banner::sayError);
+    showPage(firstPage);
+    if (demonstration) {
+        m_worker.start();
+    }
+}
+
+SourceView::~SourceView() {
+    // They refer to the session, which would otherwise go first.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+PageId SourceView::currentPage() const {
+    return static_cast<PageId>(m_pages->currentIndex());
+}
+
+void SourceView::showPage(PageId id) {
+    m_pages->setCurrentWidget(&page(id));
+    m_sidebar->markPage(id);
+    m_topBar->showPage(QLatin1String(infoOf(id).title), page(id).searchHint(), page(id).query());
+    m_queryBanner->hide();
+    page(id).setFocus();
+}
+
+void SourceView::openDispatchDialog() {
+    const auto report = [this](const std::vector<Dispatched>& receipts) {
+        const bool dropped = std::ranges::count(receipts, Dispatched::Result::Dropped, &Dispatched::result) > 0;
+        m_banner->say(dropped ? Tone::Warning : Tone::Good, summarize(receipts));
+        m_session.refresh();
+    };
+    (new DispatchDialog(this, m_session, m_worker.setup(), report))->open();
+}
+
+Page& SourceView::page(PageId id) const {
+    return *static_cast<Page*>(m_pages->widget(static_cast<int>(id)));
+}
+
+void SourceView::follow(const Destination& destination) {
+    page(destination.page).arrive(destination);
+    showPage(destination.page);
+}
+
+void SourceView::search(const std::string& query) {
+    const bool leadsToJobs = page(currentPage()).searchHint().isEmpty();
+    if (leadsToJobs && query.empty()) {
+        return;
+    }
+    try {
+        if (leadsToJobs) {
+            QWidget* typingIn = focusWidget();
+            follow({.page = PageId::Jobs, .query = query});
+            typingIn->setFocus();
+        } else {
+            page(currentPage()).search(query);
+        }
+        m_queryBanner->hide();
+    } catch (const Error& error) {
+        m_queryBanner->say(Tone::Warning, error.withAdvice());
+    }
+}
+
+void SourceView::showTrouble() {
+    if (const auto& trouble = m_session.trouble()) {
+        m_troubleBanner->say(Tone::Bad,
+                             cat(trouble->withAdvice(), " What is shown is stale; Queuescope keeps trying."));
+    } else {
+        m_troubleBanner->hide();
+    }
+}
+
+} // namespace qs

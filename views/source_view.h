@@ -1,0 +1,49 @@
+#pragma once
+
+#include "items/worker_control.h"
+#include "views/destination.h"
+#include "views/job_actions.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+
+namespace qs {
+
+class Page;
+class Sidebar;
+class TopBar;
+
+/// All of the window that belongs to one open source.
+class SourceView : public QWidget {
+public:
+    SourceView(OpenedSource opened, PageId firstPage);
+    ~SourceView() override;
+
+    Session& session() { return m_session; }
+    WorkerControl& worker() { return m_worker; }
+    TopBar& topBar() { return *m_topBar; }
+    Banner& banner() { return *m_banner; }
+
+    PageId currentPage() const;
+    void showPage(PageId id);
+    void openDispatchDialog();
+
+private:
+    Page& page(PageId id) const;
+    void follow(const Destination& destination);
+    void search(const std::string& query);
+    void showTrouble();
+
+    Session m_session;
+    WorkerControl m_worker;
+    Banner* m_banner;
+    Banner* m_troubleBanner;
+    Banner* m_queryBanner;
+    JobActions m_actions;
+    Sidebar* m_sidebar = nullptr;
+    TopBar* m_topBar;
+    QStackedWidget* m_pages;
+};
+
+} // namespace qs

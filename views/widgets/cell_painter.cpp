@@ -1,0 +1,109 @@
+#include "views/widgets/cell_painter.h"
+
+#include "views/theme.h"
+#include "views/widgets/basics.h"
+
+#include <QPainterPath>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace qs {
+namespace {
+
+/// Returns the width used.
+int paintElided(QPainter& painter, const QRect& area, const QString& text, Qt::Alignment alignment) {
+    // Shaping is the cost of a frame, and far less than this fits in a cell.
+    const QString shown =
+        painter.fontMetrics().elidedText(text.left((area.width() / 3) + 2), Qt::ElideRight, area.width());
+    QRect used;
+    painter.drawText(area, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown, &used);
+    return used.width();
+}
+
+void paintText(QPainter& painter, const QRect& area, const Cell& cell, const QString& text, Qt::Alignment alignment) {
+    QFont font = painter.font();
+    font.setWeight(cell.style == Cell::Style::Strong ? QFont::Medium : QFont::Normal);
+    painter.setFont(font);
+    painter.setPen(colors().of(cell.tone));
+    const int used = text.isEmpty() ? 0 : paintElided(painter, area, text, alignment) + 9;
+    if (!cell.detail.isEmpty() && area.width() - used > 24) {
+        font.setWeight(QFont::Normal);
+        painter.setFont(font);
+        painter.setPen(colors().muted);
+        paintElided(painter, area.adjusted(used, 0, 0, 0), cell.detail, Qt::AlignLeft);
+    }
+}
+
+void paintSparkline(QPainter& painter, const QRect& area, const Cell& cell) {
+    if (cell.values.empty()) {
+        return;
+    }
+    const QRectF plot = QRectF(area).adjusted(0, 7, 0, -7);
+    const double highest = std::max(1.0, std::ranges::max(cell.values));
+    const std::size_t last = std::max<std::size_t>(cell.values.size() - 1, 1);
+    QPolygonF line;
+    for (std::size_t index = 0; index <= last; ++index) {
+        const double value = cell.values[std::min(index, cell.values.size() - 1)];
+        line << QPointF(plot.left() + (plot.width() * static_cast<double>(index) / static_cast<double>(last)),
+                        plot.bottom() - (plot.height() * value / highest));
+    }
+    paintArea(painter, line, plot.bottom(), colors().of(cell.tone));
+}
+
+void paintProgress(QPainter& painter, const QRect& area, const Cell& cell) {
+    const int labelWidth = painter.fontMetrics().horizontalAdvance(u"100%"_qs) + 10;
+    const QRectF bar(area.left(), area.center().y() - 3, std::max(0, area.width() - labelWidth), 8);
+    painter.setPen(colors().muted);
+    painter.drawText(area, Qt::AlignRight | Qt::AlignVCenter, cell.text);
+    QPainterPath shape;
+    shape.addRoundedRect(bar, 4, 4);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillPath(shape, colors().outline);
+    const double total = std::accumulate(cell.values.begin(), cell.values.end(), 0.0);
+    if (total <= 0) {
+        return;
+    }
+    // One failure among thousands must still show.
+    const double failed = cell.values[1] > 0 ? std::max(4.0, bar.width() * cell.values[1] / total) : 0;
+    const double done = std::min(bar.width() * cell.values[0] / total, bar.width() - failed);
+    for (const auto& [left, width, color] :
+         {std::tuple{bar.left(), done, colors().good}, std::tuple{bar.left() + done, failed, colors().bad}}) {
+        painter.setClipRect(QRectF(left, area.top(), width, area.height()));
+        painter.fillPath(shape, color);
+    }
+}
+
+} // namespace
+
+void paintCell(QPainter& painter, const QRect& area, const Cell& cell, const QString& text, Qt::Alignment alignment) {
+    switch (cell.style) {
+    case Cell::Style::Pill:
+        return paintPill(painter, area, text, cell.tone);
+    case Cell::Style::Sparkline:
+        return paintSparkline(painter, area, cell);
+    case Cell::Style::Progress:
+        return paintProgress(painter, area, cell);
+    default:
+        return paintText(painter, area, cell, text, alignment);
+    }
+}
+
+void paintArea(QPainter& painter, const QPolygonF& line, double baseline, const QColor& color) {
+    QColor top = color;
+    QColor bottom = color;
+    top.setAlphaF(0.2F);
+    bottom.setAlphaF(0.02F);
+    QLinearGradient fade(0, line.boundingRect().top(), 0, baseline);
+    fade.setStops({{0, top}, {1, bottom}});
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(fade);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.drawPolygon(QPolygonF(line) << QPointF(line.last().x(), baseline) << QPointF(line.first().x(), baseline));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(color, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    painter.drawPolyline(line);
+}
+
+} // namespace qs
