@@ -73,3 +73,9 @@ target_compile_definitions(app PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(queuescope app/main.cpp)
 target_link_libraries(queuescope PRIVATE app)
+
+option(BUILD_TESTING "Build the tests and the benchmark" ON)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

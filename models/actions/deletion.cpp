@@ -23,13 +23,15 @@ struct LeftBehind {
     std::vector<std::string> warnings() const {
         std::vector<std::string> lines;
         if (batchMembers > 0) {
-            lines.push_back(cat("A batch counts ", words::count(batchMembers, "of these jobs", "of these jobs"), ", and cannot finish without."));
+            lines.push_back(cat(words::count(batchMembers, "of these belongs", "of these belong"),
+                                " to a batch, which will then never finish."));
         }
         if (chainLinks > 0) {
             lines.push_back(cat(words::count(chainLinks, "chained job"), " will never run."));
         }
         if (uniqueLocks > 0) {
-            lines.push_back(cat(words::count(uniqueLocks, "unique lock"), " will stay until expiry, and drop new dispatches till then."));
+            lines.push_back(cat(words::count(uniqueLocks, "unique lock"),
+                                " will stay until expiry, and drop new dispatches till then."));
         }
         return lines;
     }

@@ -41,7 +41,8 @@ private:
     static void refuseModelsInside(const JsonForm& form) {
         for (const php::Entry& entry : form.value().entries) {
             if (entry.key == "$model") {
-                form.fail("is a model inside an array or a callable's arguments, where Laravel would not restore it; pass its id");
+                form.fail("is a model inside an array or a callable's arguments, where Laravel would not restore it; "
+                          "pass its id");
             }
             if (entry.value.isArray()) {
                 refuseModelsInside(form[entry.key]);
@@ -66,7 +67,8 @@ private:
             form["job"].fail("would be a serialized object, which strict mode refuses; describe a callable");
         }
         for (const auto& [name, argument] : form["arguments"].members()) {
-            if (contains(" job queue connection delay middleware chained chainQueue chainConnection batchId ", cat(' ', name, ' '))) {
+            if (contains(" job queue connection delay middleware chained chainQueue chainConnection batchId ",
+                         cat(' ', name, ' '))) {
                 argument.fail("is a property that Laravel keeps for itself");
             }
             const bool isModel = argument["$model"].isSet();
@@ -94,7 +96,8 @@ private:
         if (const std::string object = m_strict ? firstSerializedObject(stored) : ""; !object.empty()) {
             triple["2"].fail(cat("holds a serialized ", object, ", which strict mode refuses"));
         }
-        return m_strict || form["maravel"].flag() == true ? maravelCommand(stored) : containerCallCommand(*readTriple(stored));
+        return m_strict || form["maravel"].flag() == true ? maravelCommand(stored)
+                                                          : containerCallCommand(*readTriple(stored));
     }
 
     OutgoingJob readJob(const JsonForm& form) const {
@@ -102,7 +105,8 @@ private:
         if (form["job"].isSet() == form["callable"].isSet()) {
             form.fail(R"(must have one of "job", "callable", "chain" and "batch")");
         }
-        OutgoingJob job{.command = form["job"].isSet() ? readObject(form) : readCallable(form), .options = form.jobOptions()};
+        OutgoingJob job{.command = form["job"].isSet() ? readObject(form) : readCallable(form),
+                        .options = form.jobOptions()};
         if (const auto window = form["retryFor"].amount()) {
             job.options.retryUntil = m_now + *window;
         }
@@ -159,11 +163,12 @@ private:
         }
         for (const JsonForm& job : isChain ? form["chain"].items() : std::vector{form}) {
             if (job["callable"].isSet() && !m_strict && job["maravel"].flag() != true) {
-                job.fail(R"(is a callable, which Laravel's batches do not count; use a job class, or add "maravel": true)");
+                job.fail(
+                    R"(is a callable, which Laravel's batches do not count; use a job class, or add "maravel": true)");
             }
         }
-        if (form["queue"].isSet()) {
-            form["queue"].fail("has no effect, because a batch's jobs go to the batch's queue");
+        if (const JsonForm queue = (isChain ? form["chain"]["0"] : form)["queue"]; queue.isSet()) {
+            queue.fail("has no effect, because a batch's jobs go to the batch's queue");
         }
         return isChain ? readChain(form) : readJob(form);
     }

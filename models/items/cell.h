@@ -29,7 +29,7 @@ struct Cell {
     Style style = Style::Text;
     Tone tone = Tone::Neutral;
     QString text;
-    /// Drawn muted, after the text.
+    /// Drawn muted, after the text, or below it in a tall row.
     QString detail;
     QString tooltip;
     /// What a column of numbers sorts by; the time, for Time and Countdown.

@@ -12,16 +12,16 @@ struct JobColumn {
 };
 
 const std::vector<JobColumn>& jobColumns(JobKind kind) {
-    static const std::vector<JobColumn> waiting{{{u"Id"_qs, 8, Qt::AlignRight}, SortKey::Id},
+    static const std::vector<JobColumn> waiting{{{u"Id"_qs, 6, Qt::AlignRight, true}, SortKey::Id},
                                                 {{u"Job"_qs}, SortKey::Name},
-                                                {{u"Queue"_qs, 11}, SortKey::Queue},
+                                                {{u"Queue"_qs, 13}, SortKey::Queue},
                                                 {{u"State"_qs, 11}, SortKey::State},
                                                 {{u"Tries"_qs, 8, Qt::AlignRight}, SortKey::Attempts},
                                                 {{u"When"_qs, 11, Qt::AlignRight}, SortKey::Time}};
-    static const std::vector<JobColumn> failed{{{u"Id"_qs, 8, Qt::AlignRight}, SortKey::Id},
+    static const std::vector<JobColumn> failed{{{u"Id"_qs, 6, Qt::AlignRight, true}, SortKey::Id},
                                                {{u"Job"_qs}, SortKey::Name},
                                                {{u"Exception"_qs}, SortKey::Exception},
-                                               {{u"Queue"_qs, 11}, SortKey::Queue},
+                                               {{u"Queue"_qs, 13}, SortKey::Queue},
                                                {{u"Failed"_qs, 11, Qt::AlignRight}, SortKey::Time}};
     return kind == JobKind::Failed ? failed : waiting;
 }
@@ -81,7 +81,9 @@ std::vector<Row> readRows(Workspace& workspace, JobKind kind, std::span<const Jo
 } // namespace
 
 JobListModel::JobListModel(Session& session, JobKind kind, QObject* parent)
-    : TableModel(plainColumns(kind), [&session] { return session.now(); }, parent), m_session(session),
+    : TableModel(
+          plainColumns(kind), [&session] { return session.now(); }, parent),
+      m_session(session),
       m_query{.kind = kind, .descending = kind == JobKind::Failed} {
     m_fetchTimer.setSingleShot(true);
     connect(&m_fetchTimer, &QTimer::timeout, this, &JobListModel::fetchWantedRows);
@@ -121,7 +123,8 @@ void JobListModel::reload() {
             constexpr std::size_t screenful = 50;
             const Keys next = std::make_shared<const std::vector<RowKey>>(std::move(ids));
             const auto first = std::span(*next).first(std::min(next->size(), screenful));
-            return Listing{next, RowShift(*std::exchange(earlier, next), *next), readRows(context.workspace(), query.kind, first)};
+            return Listing{next, RowShift(*std::exchange(earlier, next), *next),
+                           readRows(context.workspace(), query.kind, first)};
         };
         return listingOf(listIds(context.workspace(), query, [&](const std::vector<JobId>& found) {
             if (growing) {
@@ -177,7 +180,8 @@ void JobListModel::followSession() {
     if (std::exchange(m_seenRevision, revision) != revision) {
         ++m_generation;
     }
-    if (!m_listing && (m_listedRevision != revision || m_query.filter.driftsWithTime()) && Steady::now() >= m_nextListingAt) {
+    if (!m_listing && (m_listedRevision != revision || m_query.filter.driftsWithTime()) &&
+        Steady::now() >= m_nextListingAt) {
         reload();
     }
     // Times are relative, so they change each second.

@@ -31,8 +31,10 @@ Row queueRow(const std::string& name, const QueueCounts& counts, const Snapshot&
 Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace) {
     const auto real = [](std::int64_t number) { return static_cast<double>(number); };
     const std::int64_t percent = batch.shownProgress();
+    const Cell title = Cell::strong(batch.name.empty() ? "(unnamed)" : batch.name, batch.id);
     const Cell progress{.style = Cell::Style::Progress,
                         .text = toQString(cat(percent, '%')),
+                        .detail = title.text,
                         .tooltip =
                             toQString(cat(words::number(batch.doneJobs()), " done, ", words::number(batch.failedJobs()),
                                           " failed, ", words::number(batch.waitingJobs()), " waiting")),
@@ -43,8 +45,7 @@ Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace)
     Cell left = Cell::plain(pace && pace->timeLeft ? cat('~', words::span(*pace->timeLeft)) : "–", Tone::Muted);
     left.number = pace ? real(pace->timeLeft.value_or(-1)) : -1;
     rate.tooltip = left.tooltip = u"Estimated from the last 15 seconds"_qs;
-    return Row::about(batch.id, {Cell::strong(batch.name.empty() ? "(unnamed)" : batch.name, batch.id),
-                                 Cell::pill(nameOf(batch.state()), toneOf(batch.state())), progress,
+    return Row::about(batch.id, {title, Cell::pill(nameOf(batch.state()), toneOf(batch.state())), progress,
                                  Cell::count(batch.doneJobs()), Cell::count(batch.failedJobs(), Tone::Bad),
                                  Cell::count(batch.waitingJobs()), rate, left, Cell::time(batch.createdAt)});
 }
@@ -73,12 +74,12 @@ Row lockRow(const DescribedLock& described, UnixTime now) {
 QueueTableModel::QueueTableModel(Session& session, QObject* parent)
     : SmallTableModel({{u"Queue"_qs},
                        {u"Depth"_qs},
-                       {u"Ready"_qs, 11, Qt::AlignRight},
-                       {u"Delayed"_qs, 11, Qt::AlignRight},
-                       {u"Reserved"_qs, 11, Qt::AlignRight},
-                       {u"Expired"_qs, 11, Qt::AlignRight},
-                       {u"Failed"_qs, 11, Qt::AlignRight},
-                       {u"Oldest wait"_qs, 14, Qt::AlignRight}},
+                       {u"Ready"_qs, 10, Qt::AlignRight},
+                       {u"Delayed"_qs, 10, Qt::AlignRight},
+                       {u"Reserved"_qs, 10, Qt::AlignRight},
+                       {u"Expired"_qs, 9, Qt::AlignRight},
+                       {u"Failed"_qs, 10, Qt::AlignRight},
+                       {u"Oldest wait"_qs, 13, Qt::AlignRight}},
                       systemTime, parent),
       m_session(session) {}
 
@@ -101,9 +102,14 @@ void QueueTableModel::update() {
 FilteredTableModel::FilteredTableModel(Session& session, std::vector<Column> columns, QObject* parent)
     : SmallTableModel(std::move(columns), [&session] { return session.now(); }, parent), m_session(session) {
     connect(&session, &Session::updated, this, [this] {
-        if (!m_reading) {
+        // The rows stand still while the source does, except that a batch's rate takes a while to fall to zero.
+        const auto& snapshot = m_session.snapshot();
+        const auto version = snapshot ? std::pair(snapshot->revision, snapshot->heldLocks) : m_seenVersion;
+        m_changedAt = std::exchange(m_seenVersion, version) == version ? m_changedAt : Steady::now();
+        if (!m_reading && (m_trouble || toSeconds(Steady::now() - m_changedAt) < BatchPace::windowSeconds + 2)) {
             reload();
         }
+        announceChangedCells();
     });
 }
 
@@ -114,6 +120,7 @@ void FilteredTableModel::setFilter(Filter filter) {
 
 void FilteredTableModel::setActive(bool active) {
     m_active = active;
+    m_changedAt = Steady::now();
     reload();
 }
 

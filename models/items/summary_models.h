@@ -49,6 +49,8 @@ private:
     bool m_active = false;
     bool m_loading = true;
     bool m_reading = false;
+    std::pair<std::int64_t, std::optional<std::int64_t>> m_seenVersion;
+    Steady::time_point m_changedAt;
     std::optional<Error> m_trouble;
     Ticket m_ticket;
 };
@@ -56,6 +58,8 @@ private:
 class BatchTableModel : public FilteredTableModel {
 public:
     BatchTableModel(Session& session, QObject* parent);
+
+    static constexpr int progressColumn = 2;
 };
 
 class LockTableModel : public FilteredTableModel {

@@ -13,6 +13,8 @@ struct Column {
     /// In average characters; 0 shares the room that is left.
     int width = 0;
     Qt::Alignment alignment = Qt::AlignLeft;
+    /// It shows the row's key, and widens to fit that.
+    bool showsKey = false;
 };
 
 /// A live table whose rows are known by key. A refresh changes it in place and tells where each row went, so that a
@@ -33,7 +35,9 @@ public:
     QString textOf(const Cell& cell) const;
 
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : m_rowCount; }
-    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : static_cast<int>(m_columns.size()); }
+    int columnCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+    }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 

@@ -13,7 +13,7 @@ constexpr std::size_t keptLogRows = 500;
 Row logRow(RowKey key, const WorkerEvent& event) {
     const bool aboutJob = event.kind != WorkerEvent::Kind::Notice;
     Cell what = aboutJob ? Cell::strong(php::shortClass(event.name)) : Cell::plain(event.message);
-    what.detail = aboutJob ? displayText(event.details()) : QString();
+    what.detail = aboutJob ? displayText(cat('#', event.jobId, "  ", event.details())) : QString();
     const Cell time{.tone = Tone::Muted,
                     .text = QDateTime::fromSecsSinceEpoch(event.time).toString(u"HH:mm:ss"),
                     .tooltip = toQString(words::exact(event.time))};

@@ -17,7 +17,9 @@ void Trend::add(const Snapshot& snapshot, double time) {
     const JobId lastFailureId = snapshot.lastFailureId.value_or(0);
     if (!m_points.empty()) {
         const Point& before = m_points.back();
-        const auto perSecond = [&](std::int64_t amount) { return static_cast<double>(std::max<std::int64_t>(0, amount)) / (time - before.time); };
+        const auto perSecond = [&](std::int64_t amount) {
+            return static_cast<double>(std::max<std::int64_t>(0, amount)) / (time - before.time);
+        };
         const std::int64_t added = std::max<std::int64_t>(0, lastJobId - m_lastJobId);
         point.jobsIn = perSecond(added);
         point.jobsOut = perSecond(added + before.counts.waiting() - point.counts.waiting());
@@ -40,7 +42,9 @@ void Trend::add(const Snapshot& snapshot, double time) {
             depths.pop_front();
         }
     }
-    std::erase_if(m_depths, [&](const auto& item) { return !snapshot.queues.contains(item.first) && std::ranges::max(item.second) == 0; });
+    std::erase_if(m_depths, [&](const auto& item) {
+        return !snapshot.queues.contains(item.first) && std::ranges::max(item.second) == 0;
+    });
 }
 
 std::vector<double> Trend::depthOf(std::string_view queue) const {
@@ -56,7 +60,6 @@ CountsByQueue Trend::withRecentQueues(CountsByQueue queues) const {
 }
 
 void BatchPace::observe(const std::vector<Batch>& batches, double time) {
-    constexpr double windowSeconds = 15;
     decltype(m_sightings) running;
     for (const Batch& batch : batches) {
         if (batch.state() == BatchState::Running) {
@@ -77,8 +80,11 @@ std::optional<BatchPace::Estimate> BatchPace::estimate(const Batch& batch) const
     }
     const Sighting& first = found->second.front();
     const Sighting& last = found->second.back();
-    const double pace = static_cast<double>(std::max<std::int64_t>(0, last.processed - first.processed)) / (last.time - first.time);
-    return Estimate{pace, pace > 0 ? std::optional(static_cast<Seconds>(std::ceil(static_cast<double>(batch.waitingJobs()) / pace))) : std::nullopt};
+    const double pace =
+        static_cast<double>(std::max<std::int64_t>(0, last.processed - first.processed)) / (last.time - first.time);
+    return Estimate{
+        pace, pace > 0 ? std::optional(static_cast<Seconds>(std::ceil(static_cast<double>(batch.waitingJobs()) / pace)))
+                       : std::nullopt};
 }
 
 } // namespace qs

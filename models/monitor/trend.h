@@ -39,6 +39,8 @@ private:
 /// How fast batches are being worked off, from successive looks at them.
 class BatchPace {
 public:
+    static constexpr double windowSeconds = 15;
+
     struct Estimate {
         double jobsPerSecond = 0;
         /// Empty while nothing moves.

@@ -26,7 +26,8 @@ Exception parseHeader(std::string_view header) {
     Exception exception;
     const std::size_t place = startOfPlace(header);
     const std::size_t colon = header.rfind(':');
-    if (const auto line = parseInteger(header.substr(colon + 1)); line && place != notFound && colon != notFound && place < colon) {
+    if (const auto line = parseInteger(header.substr(colon + 1));
+        line && place != notFound && colon != notFound && place < colon) {
         exception.file = header.substr(place + 4, colon - place - 4);
         exception.line = *line;
         header = header.substr(0, place);
@@ -36,6 +37,11 @@ Exception parseHeader(std::string_view header) {
     if (className.find_first_of(" \n") == notFound && (separator != notFound || !exception.file.empty())) {
         exception.className = className;
         header.remove_prefix(std::min(header.size(), className.size() + 2));
+    }
+    // PHP adds these words to a TypeError only when it prints it.
+    constexpr std::string_view addition = " and defined";
+    if (header.ends_with(addition) && contains(header, ", called in ")) {
+        header.remove_suffix(addition.size());
     }
     exception.message = header;
     return exception;

@@ -27,7 +27,9 @@ public:
         if (const auto stored = cache->entries(settings.cachePrefix, name, settings.now()); stored.contains(name)) {
             item = stored.at(name);
         }
-        const std::int64_t count = 1 + (item.value.starts_with("i:") ? parseInteger(item.value.substr(2, item.value.size() - 3)).value_or(0) : 0);
+        const std::int64_t count =
+            1 +
+            (item.value.starts_with("i:") ? parseInteger(item.value.substr(2, item.value.size() - 3)).value_or(0) : 0);
         if (count >= limit) {
             cache->forget(cacheKey(settings, name));
         } else {
@@ -50,22 +52,27 @@ struct NativeContext {
 class NativeTask final : public Task {
 public:
     /// Throws an Error that says why the job must be left alone.
-    NativeTask(Workspace& workspace, NativeContext& context, DecodedJob job, const Handler& handler, const JobClass& declared)
-        : m_context(context), m_handler(handler), m_job(std::move(job)),
+    NativeTask(Workspace& workspace, NativeContext& context, DecodedJob job, const Handler& handler,
+               const JobClass& declared)
+        : m_context(context),
+          m_handler(handler),
+          m_job(std::move(job)),
           m_rules(m_job.payload(), m_job.row().attempts, declared.options, context.options.worker),
-          m_completion(workspace, context.handlers.classes, m_job.payload()), m_models(workspace, declared, m_job.payload()),
+          m_completion(workspace, context.handlers.classes, m_job.payload()),
+          m_models(workspace, declared, m_job.payload()),
           m_middleware(workspace, declared, m_job) {}
 
     const DecodedJob& job() const override { return m_job; }
 
     bool needsFreeRunner() const override {
-        return m_handler.external || !m_models.isEmpty() || !m_middleware.isEmpty() || m_completion.isUniqueUntilProcessing();
+        return m_handler.external || !m_models.isEmpty() || !m_middleware.isEmpty() ||
+               m_completion.isUniqueUntilProcessing();
     }
 
     void prepare(Workspace& workspace) override {
         m_outcomeWithoutRunning = reasonNotToRun(workspace);
-        const bool comesBack = m_outcomeWithoutRunning && m_outcomeWithoutRunning->kind == Outcome::Kind::Released;
-        if (m_completion.isUniqueUntilProcessing() && !comesBack) {
+        const bool processed = !m_outcomeWithoutRunning || m_outcomeWithoutRunning->kind == Outcome::Kind::Completed;
+        if (m_completion.isUniqueUntilProcessing() && processed) {
             m_completion.releaseUniqueLock(workspace);
         }
     }
@@ -106,15 +113,19 @@ public:
             return endsTheJob(workspace) ? fail(workspace, outcome.exception)
                                          : Settlement{Settlement::Kind::Released, m_rules.backoff(), outcome.exception};
         case Outcome::Kind::TimedOut: {
-            const std::string exception = workerException("Illuminate\\Queue\\TimeoutExceededException", cat(name(), " has timed out."));
-            return endsTheJob(workspace) || m_rules.options().failOnTimeout == true ? fail(workspace, exception)
-                                                                                    : Settlement{Settlement::Kind::Abandoned, 0, exception};
+            const std::string exception =
+                workerException("Illuminate\\Queue\\TimeoutExceededException", cat(name(), " has timed out."));
+            return endsTheJob(workspace) || m_rules.options().failOnTimeout == true
+                       ? fail(workspace, exception)
+                       : Settlement{Settlement::Kind::Abandoned, 0, exception};
         }
         case Outcome::Kind::Interrupted:
             break;
         }
-        const std::string exception = workerException("Queuescope\\WorkerStopped", cat(name(), " was still running when the worker was forced to stop."));
-        return m_rules.isLast(workspace.settings().now()) ? fail(workspace, exception) : Settlement{Settlement::Kind::Released, 0, exception};
+        const std::string exception = workerException(
+            "Queuescope\\WorkerStopped", cat(name(), " was still running when the worker was forced to stop."));
+        return m_rules.isLast(workspace.settings().now()) ? fail(workspace, exception)
+                                                          : Settlement{Settlement::Kind::Released, 0, exception};
     }
 
     void abandon(Workspace& workspace) override { m_middleware.leave(workspace); }
@@ -124,23 +135,27 @@ private:
 
     /// In Laravel's order: the attempts, then restoring the command, then its middleware.
     std::optional<Outcome> reasonNotToRun(Workspace& workspace) {
-        const auto failure = [](std::string_view className, const std::string& message, Outcome::Kind kind = Outcome::Kind::Failed) {
+        const auto failure = [](std::string_view className, const std::string& message,
+                                Outcome::Kind kind = Outcome::Kind::Failed) {
             return Outcome{.kind = kind, .exception = workerException(className, message)};
         };
         if (m_rules.isUsedUp(workspace.settings().now())) {
-            return failure("Illuminate\\Queue\\MaxAttemptsExceededException", cat(name(), " has been attempted too many times."));
+            return failure("Illuminate\\Queue\\MaxAttemptsExceededException",
+                           cat(name(), " has been attempted too many times."));
         }
-        if (const std::string object = m_context.options.strict ? firstSerializedObject(m_job.payload().data()) : ""; !object.empty()) {
+        if (const std::string object = m_context.options.strict ? firstSerializedObject(m_job.payload().data()) : "";
+            !object.empty()) {
             return failure("Queuescope\\SerializedObjectRefused",
                            cat("Strict mode refuses serialized objects, and this job holds one of class ", object,
                                ". Dispatch it as [class, method, arguments] with plain values."));
         }
         if (const auto missing = m_models.fetch(workspace)) {
             if (m_rules.options().deleteWhenMissingModels == true) {
-                return Outcome{.kind = Outcome::Kind::Discarded, .note = cat("Dropped: its ", *missing, " no longer exists.")};
+                return Outcome{.kind = Outcome::Kind::Discarded,
+                               .note = cat("Dropped: its ", *missing, " no longer exists.")};
             }
-            return failure("Illuminate\\Database\\Eloquent\\ModelNotFoundException", cat("No query results for model [", *missing, "]."),
-                           Outcome::Kind::FailedUnrestored);
+            return failure("Illuminate\\Database\\Eloquent\\ModelNotFoundException",
+                           cat("No query results for model [", *missing, "]."), Outcome::Kind::FailedUnrestored);
         }
         return m_middleware.enter(workspace);
     }
@@ -148,7 +163,8 @@ private:
     /// Counts an exception, as Laravel does even on the last try.
     bool endsTheJob(Workspace& workspace) {
         const auto limit = m_rules.options().maxExceptions;
-        const bool tooMany = limit && !m_job.uuid().empty() && m_context.exceptions.reaches(workspace, m_job.uuid(), *limit);
+        const bool tooMany =
+            limit && !m_job.uuid().empty() && m_context.exceptions.reaches(workspace, m_job.uuid(), *limit);
         return tooMany || m_rules.isLast(workspace.settings().now());
     }
 
@@ -187,7 +203,8 @@ public:
             return {.refusal = cat(name, ": ", payload.encrypted ? payload.problem : "Its command is damaged.")};
         }
         try {
-            return {.task = std::make_unique<NativeTask>(workspace, m_context, std::move(job), handler->second, m_context.handlers.classes.at(name))};
+            return {.task = std::make_unique<NativeTask>(workspace, m_context, std::move(job), handler->second,
+                                                         m_context.handlers.classes.at(name))};
         } catch (const StoreError&) {
             throw;
         } catch (const Error& error) {

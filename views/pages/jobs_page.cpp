@@ -32,6 +32,7 @@ JobsPage::JobsPage(Session& session, JobKind kind, JobActions& actions)
       m_delete(makeButton(u"delete"_qs, u"Delete"_qs, u"delete"_qs, ButtonRole::Danger)) {
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(0, kind == JobKind::Failed ? Qt::DescendingOrder : Qt::AscendingOrder);
+    m_table->useTwoLineRows();
     setFocusProxy(m_table);
     auto* splitter = new RememberedSplitter(kind == JobKind::Failed ? u"failed"_qs : u"jobs"_qs, Qt::Horizontal,
                                             {m_table, m_inspector}, {660, 340});

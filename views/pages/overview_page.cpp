@@ -6,6 +6,7 @@
 #include "views/widgets/table_view.h"
 #include "views/widgets/time_chart.h"
 
+#include <QHeaderView>
 #include <QPainter>
 
 namespace qs {
@@ -56,20 +57,25 @@ private:
 OverviewPage::OverviewPage(Session& session)
     : m_session(session),
       m_queues(new QueueTableModel(session, this)),
-      m_table(new TableView(u"queues"_qs, *m_queues)) {
+      m_table(new TableView(u"queues"_qs, *m_queues)),
+      m_batches(new BatchTableModel(session, this)) {
     m_table->makeRowsLinks();
     m_table->enableSorting(0);
     auto* layout = makeLayout<QVBoxLayout>(this, {16, 16, 16, 16}, 12);
     layout->addLayout(makeTiles());
     layout->addLayout(makeCharts(), 2);
-    layout->addWidget(makeCard(u"Queues"_qs, m_table), 4);
+    auto* tables = makeLayout<QHBoxLayout>(nullptr, {}, 12);
+    tables->addWidget(makeCard(u"Queues"_qs, m_table), 1);
+    tables->addWidget(makeBatchCard());
+    layout->addLayout(tables, 3);
     connect(&session, &Session::updated, this, &OverviewPage::refresh);
     connect(m_table, &TableView::linkFollowed, this, [this](const Row& row, int column) {
         Q_EMIT linkFollowed(Destination::jobsIn(row.subject, QueueTableModel::stateOfColumn(column)));
     });
 }
 
-void OverviewPage::setActive(bool /*active*/) {
+void OverviewPage::setActive(bool active) {
+    m_batches->setActive(active);
     refresh();
 }
 
@@ -119,6 +125,25 @@ QLayout* OverviewPage::makeCharts() {
         row->addWidget(card, 1);
     }
     return row;
+}
+
+QWidget* OverviewPage::makeBatchCard() {
+    auto* table = new TableView(u"runningBatches"_qs, *m_batches);
+    table->makeRowsLinks();
+    table->useTwoLineRows();
+    table->horizontalHeader()->hide();
+    for (int column = 0; column < m_batches->columnCount(); ++column) {
+        table->setColumnHidden(column, column != BatchTableModel::progressColumn);
+    }
+    connect(table, &TableView::linkFollowed, this, [this](const Row& row) {
+        Q_EMIT linkFollowed({.page = PageId::Batches, .query = Filter::term("batch", row.subject)});
+    });
+    QFrame* card = makeCard(u"Batches"_qs, table);
+    card->setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 28);
+    card->hide();
+    connect(m_batches, &BatchTableModel::statusChanged, card,
+            [this, card] { card->setVisible(m_batches->rowCount() > 0); });
+    return card;
 }
 
 void OverviewPage::refresh() {

@@ -19,11 +19,13 @@ private:
 
     QLayout* makeTiles();
     QLayout* makeCharts();
+    QWidget* makeBatchCard();
     void refresh();
 
     Session& m_session;
     QueueTableModel* m_queues;
     TableView* m_table;
+    BatchTableModel* m_batches;
     std::vector<Tile*> m_tiles;
 };
 

@@ -12,6 +12,10 @@
 namespace qs {
 namespace {
 
+bool isTall(const QPainter& painter, const QRect& area) {
+    return area.height() > 2 * (painter.fontMetrics().height() + 4);
+}
+
 /// Returns the width used.
 int paintElided(QPainter& painter, const QRect& area, const QString& text, Qt::Alignment alignment) {
     // Shaping is the cost of a frame, and far less than this fits in a cell.
@@ -27,12 +31,19 @@ void paintText(QPainter& painter, const QRect& area, const Cell& cell, const QSt
     font.setWeight(cell.style == Cell::Style::Strong ? QFont::Medium : QFont::Normal);
     painter.setFont(font);
     painter.setPen(colors().of(cell.tone));
-    const int used = text.isEmpty() ? 0 : paintElided(painter, area, text, alignment) + 9;
-    if (!cell.detail.isEmpty() && area.width() - used > 24) {
+    const int line = painter.fontMetrics().height();
+    QRect detailArea = area;
+    if (isTall(painter, area) && !text.isEmpty() && !cell.detail.isEmpty()) {
+        paintElided(painter, QRect(area.left(), area.center().y() - line, area.width(), line), text, alignment);
+        detailArea = QRect(area.left(), area.center().y() + 2, area.width(), line);
+    } else if (!text.isEmpty()) {
+        detailArea.setLeft(area.left() + paintElided(painter, area, text, alignment) + 9);
+    }
+    if (!cell.detail.isEmpty() && detailArea.width() > 24) {
         font.setWeight(QFont::Normal);
         painter.setFont(font);
         painter.setPen(colors().muted);
-        paintElided(painter, area.adjusted(used, 0, 0, 0), cell.detail, Qt::AlignLeft);
+        paintElided(painter, detailArea, cell.detail, Qt::AlignLeft);
     }
 }
 
@@ -53,10 +64,18 @@ void paintSparkline(QPainter& painter, const QRect& area, const Cell& cell) {
 }
 
 void paintProgress(QPainter& painter, const QRect& area, const Cell& cell) {
+    const int line = painter.fontMetrics().height();
     const int labelWidth = painter.fontMetrics().horizontalAdvance(u"100%"_qs) + 10;
-    const QRectF bar(area.left(), area.center().y() - 3, std::max(0, area.width() - labelWidth), 8);
+    QRectF bar(area.left(), area.center().y() - 3, std::max(0, area.width() - labelWidth), 8);
+    QRect labelArea = area;
+    if (isTall(painter, area)) {
+        labelArea = QRect(area.left(), area.center().y() - line + 1, area.width(), line);
+        bar = QRectF(area.left(), area.center().y() + 6, area.width(), 8);
+        painter.setPen(colors().text);
+        paintElided(painter, labelArea.adjusted(0, 0, -labelWidth, 0), cell.detail, Qt::AlignLeft);
+    }
     painter.setPen(colors().muted);
-    painter.drawText(area, Qt::AlignRight | Qt::AlignVCenter, cell.text);
+    painter.drawText(labelArea, Qt::AlignRight | Qt::AlignVCenter, cell.text);
     QPainterPath shape;
     shape.addRoundedRect(bar, 4, 4);
     painter.setRenderHint(QPainter::Antialiasing);

@@ -110,6 +110,10 @@ void TableView::enableSorting(int column, Qt::SortOrder order) {
     setSortingEnabled(true);
 }
 
+void TableView::useTwoLineRows() {
+    verticalHeader()->setDefaultSectionSize((fontMetrics().height() * 2) + 15);
+}
+
 void TableView::makeRowsLinks() {
     m_links = true;
     setSelectionMode(NoSelection);
@@ -238,8 +242,18 @@ void TableView::restorePlace(const RowShift& shift) {
         verticalScrollBar()->setValue(*top);
     }
     m_place.reset();
+    widenKeyColumn();
     if (selectedCount() != countBefore) {
         Q_EMIT selectionAltered();
+    }
+}
+
+void TableView::widenKeyColumn() {
+    if (m_model.columns().front().showsKey && m_model.rowCount() > 0) {
+        const QString widest = QString::number(std::max(m_model.keyAt(0), m_model.keyAt(m_model.rowCount() - 1)));
+        const int needed =
+            (static_cast<int>(widest.size()) * (fontMetrics().horizontalAdvance(u'0') + 1)) + (2 * cellPadding) + 2;
+        setColumnWidth(0, std::max(columnWidth(0), needed));
     }
 }
 

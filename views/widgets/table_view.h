@@ -17,6 +17,7 @@ public:
     void enableSorting(int column, Qt::SortOrder order = Qt::AscendingOrder);
     /// Rows are not selected; a click or Enter follows them.
     void makeRowsLinks();
+    void useTwoLineRows();
     void setRuled(bool ruled) { m_ruled = ruled; }
     /// Drawn while there are no rows.
     void setPlaceholder(const Placeholder& placeholder);
@@ -52,6 +53,7 @@ private:
 
     std::vector<RowShift::Range> selectedRanges() const;
     void restorePlace(const RowShift& shift);
+    void widenKeyColumn();
     void follow(const QModelIndex& index);
 
     TableModel& m_model;

@@ -16,9 +16,9 @@ constexpr int chartMargin = 12;
 
 /// A round number at or above the value, whose half is round too.
 double roundCeiling(double value) {
-    const double magnitude = std::pow(10, std::floor(std::log10(std::max(value, 2.0))));
-    for (const double step : {1, 2, 4, 6, 8}) {
-        if (step * magnitude >= std::max(value, 2.0)) {
+    const double magnitude = std::pow(10, std::floor(std::log10(std::max(value, 1.0))));
+    for (const double step : {1.0, 1.2, 1.6, 2.0, 3.0, 4.0, 6.0, 8.0}) {
+        if (step * magnitude >= value && std::fmod(std::round(step * magnitude * 10), 20) == 0) {
             return step * magnitude;
         }
     }

@@ -1,0 +1,139 @@
+#include "actions/deletion.h"
+#include "actions/dispatch.h"
+#include "actions/retry.h"
+#include "support/database.h"
+#include "support/process.h"
+#include "support/suite.h"
+
+#include <numeric>
+
+namespace qs::test {
+
+class ActionsTest : public QObject {
+    Q_OBJECT
+
+    static std::vector<JobId> upTo(int last) {
+        std::vector<JobId> ids(static_cast<std::size_t>(last));
+        std::iota(ids.begin(), ids.end(), 1);
+        return ids;
+    }
+
+private Q_SLOTS:
+    void peopleRetryingAtOnceQueueEachFailureOnce() {
+        const Database database;
+        database.addFailures(20000);
+        std::vector<std::unique_ptr<Process>> people(3);
+        std::ranges::generate(people, [&] {
+            return std::make_unique<Process>(programPath(),
+                                             Words{"retry", database.path(), "--all", "--yes", "--json"});
+        });
+        std::int64_t retried = 0;
+        for (const auto& person : people) {
+            retried += person->finish().rows().at(0)["done"].number;
+        }
+        QCOMPARE(retried, 20000);
+        COMPARE_TEXT(
+            database.query("SELECT count(*), count(DISTINCT payload), (SELECT count(*) FROM failed_jobs) FROM jobs"),
+            "20000|20000|0");
+    }
+
+    void aRetryThatCannotRemoveItsFailureQueuesNothing() {
+        const Database database;
+        database.addFailures(1);
+        database.query("CREATE TRIGGER stop BEFORE DELETE ON failed_jobs BEGIN SELECT raise(ABORT, 'no'); END");
+        VERIFY_CONTAINS(errorOf([&] { retryFailures(*database.workspace(), upTo(1), {}, {}); }), ": no.");
+        COMPARE_TEXT(database.query("SELECT count(*) FROM jobs"), "0");
+    }
+
+    void aRetrySkipsWhatCouldNotRunAndGoesOn() {
+        const Database database;
+        database.addFailures(4);
+        database.query("UPDATE failed_jobs SET connection = 'redis' WHERE id = 1");
+        database.query("UPDATE failed_jobs SET payload = 'nonsense' WHERE id = 2");
+        database.query("UPDATE failed_jobs SET payload = json_set(json_remove(payload, '$.createdAt'), '$.retryUntil', "
+                       "5) WHERE id = 3");
+        const BulkReport report = retryFailures(*database.workspace(), upTo(5), {}, {});
+        QCOMPARE(report.done, 1);
+        QCOMPARE(report.skipped.size(), 4U);
+        VERIFY_CONTAINS(report.skipped[0].reason, "\"redis\"");
+        QCOMPARE(report.skippedFor(deadlineUnknownReason), std::vector<JobId>{3});
+        COMPARE_TEXT(database.query("SELECT id FROM failed_jobs ORDER BY id"), "1 2 3");
+    }
+
+    void aRetryRenewsAPastDeadline() {
+        Database database;
+        database.clock = [] { return 5000; };
+        database.addFailures(3);
+        database.query("UPDATE failed_jobs SET payload = json_set(payload, '$.createdAt', 1000, '$.retryUntil', iif(id "
+                       "= 3, 9000, 1600))");
+        retryFailures(*database.workspace(), std::vector<JobId>{1, 3}, {}, {});
+        retryFailures(*database.workspace(), std::vector<JobId>{2}, 60, {});
+        COMPARE_TEXT(database.query("SELECT payload ->> 'retryUntil' FROM jobs"), "5600 9000 5060");
+    }
+
+    void aDeleteSparesRunningJobsAndWarnsOfWhatItStrands() {
+        const Database database;
+        database.dispatch({scripted("running"), scripted("expired"),
+                           cat(R"({"batch": [{"chain": [)", scripted("a"), ',', scripted("b"), "]}]}")});
+        database.query("UPDATE jobs SET reserved_at = iif(id = 1, unixepoch(), 1) WHERE id < 3");
+        const BulkReport preview = deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {.dryRun = true});
+        VERIFY_CONTAINS(join(preview.warnings, " "), "1 of these belongs to a batch");
+        VERIFY_CONTAINS(join(preview.warnings, " "), "1 chained job will never run");
+        COMPARE_TEXT(database.query("SELECT count(*) FROM jobs"), "3");
+        COMPARE_TEXT(deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {}).skipSummary().at(0),
+                     "1 skipped: A worker is running it.");
+        COMPARE_TEXT(database.query("SELECT id FROM jobs"), "1");
+    }
+
+    void aWrongDescriptionNamesThePlaceAndQueuesNothing_data() {
+        QTest::addColumn<QString>("second");
+        QTest::addColumn<QString>("message");
+        for (const auto& [second, message] : std::initializer_list<std::pair<const char*, const char*>>{
+                 {"\n{\"job\": \"A\",}", "test: Invalid JSON at line 2, column 13"},
+                 {R"({"job": "App\Jobs\A"})", "write each backslash of a class name twice"},
+                 {R"({"job": "A", "qeue": "x"})", "[1].qeue is not a known key here"},
+                 {R"({"job": "A", "job": "B"})", "\"job\" appears twice"},
+                 {R"({"job": "A", "delay": -1})", "[1].delay must be a whole number"},
+                 {R"({"job": "no class"})", "[1].job is not a PHP class name"},
+                 {R"({"queue": "x"})", "[1] must have one of"},
+                 {R"({"chain": [{"job": "A"}, {"job": "B", "tries": "x"}]})", "[1].chain[1].tries must be"},
+                 {R"({"batch": []})", "[1].batch must have at least one job"},
+                 {R"({"batch": [{"callable": ["A", "b"]}]})", "[1].batch[0] is a callable"},
+                 {R"({"callable": ["A", "b", [1]]})", "[1].callable[2] must be an object"},
+                 {R"({"job": "A", "arguments": {"list": [{"$model": "U", "id": 1}]}})",
+                  "[1].arguments.list[0] is a model inside an array"},
+                 {R"({"job": "A", "arguments": {"u": {"$model": "U"}}})", "[1].arguments.u.id must be"},
+                 {R"({"job": "App\\Jobs\\UniqueJob"})", "needs the argument {key}"},
+                 {R"({"job": "App\\Jobs\\EncryptedJob"})", "APP_KEY is not known"}}) {
+            QTest::newRow(message) << QString(second) << QString(message);
+        }
+    }
+
+    void aWrongDescriptionNamesThePlaceAndQueuesNothing() {
+        QFETCH(QString, second);
+        QFETCH(QString, message);
+        const Database database;
+        VERIFY_CONTAINS(
+            errorOf([&] { database.dispatch({scripted("fine", "", "", "UniqueJob"), second.toStdString()}); }),
+            message.toStdString());
+        COMPARE_TEXT(database.query("SELECT count(*), (SELECT count(*) FROM cache_locks) FROM jobs"), "0|0");
+    }
+
+    void strictModeDispatchesOnlyPlainCallables() {
+        const Database database;
+        const auto dispatch = [&](const std::string& text) {
+            return errorOf([&] { dispatchDescribed(*database.workspace(), {}, {text, "d.json", true}); });
+        };
+        VERIFY_CONTAINS(dispatch(scripted("a")), "job would be a serialized object");
+        VERIFY_CONTAINS(dispatch(R"({"callable": ["A", "b", {"x": "O:3:\"Bad\":0:{}"}]})"), "holds a serialized Bad");
+        COMPARE_TEXT(dispatch(R"({"callable": ["A", "b", {"x": 1}]})"), "");
+        COMPARE_TEXT(database.query("SELECT payload ->> 'displayName', payload ->> '$.data.command' FROM jobs"),
+                     R"(A@b|a:1:{s:16:"storableCallable";a:3:{i:0;s:1:"A";i:1;s:1:"b";i:2;a:1:{s:1:"x";i:1;}}})");
+    }
+};
+
+const bool actionsSuite = registerSuite<ActionsTest>();
+
+} // namespace qs::test
+
+#include "actions_test.moc"

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "support/laravel.h"
+
+/// Each part prints rows of a Markdown table. docs/performance.md has the method.
+namespace qs::bench {
+
+/// A Laravel app whose tables hold this many varied rows.
+std::unique_ptr<test::Laravel> makeBusyApp(std::int64_t jobs, std::int64_t failures);
+
+void timeWorker();
+void timeCommands(const test::Laravel& app);
+void timeWindow(const test::Laravel& app);
+
+Steady::duration timeOf(const std::function<void()>& work);
+/// Runs a program with its output thrown away. Throws Error when it fails.
+Steady::duration timeProgram(const test::Laravel& app, test::Words words);
+void printRow(const std::vector<std::string>& fields);
+/// `ratio` is how many times faster Queuescope is.
+void printComparison(const std::string& work, const std::string& ours, const std::string& theirs, double ratio);
+
+} // namespace qs::bench

@@ -1,0 +1,51 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App\Jobs;
+
+use App\Services\RunLog;
+use Illuminate\Bus\Batchable;
+use Illuminate\Bus\Queueable;
+use Illuminate\Contracts\Queue\ShouldQueue;
+use Illuminate\Queue\InteractsWithQueue;
+use Illuminate\Queue\SerializesModels;
+use RuntimeException;
+
+/** Logs each run, and then does what its script says for that run. */
+class ScriptedJob implements ShouldQueue
+{
+    use Batchable;
+    use InteractsWithQueue;
+    use Queueable;
+    use SerializesModels;
+
+    public string $label = '';
+    /** @var list<string> "throw", "fail", "release:SECONDS" or "sleep:MILLISECONDS"; past its end the job succeeds */
+    public array $script = [];
+    public string $key = '';
+    public mixed $user = null;
+    public mixed $extra = null;
+    protected string $secret = '';
+
+    public ?int $tries = null;
+    public ?int $timeout = null;
+    public ?int $maxExceptions = null;
+    public ?int $retryUntil = null;
+    /** @var int|list<int>|null */
+    public int|array|null $backoff = null;
+
+    public function handle(): void
+    {
+        RunLog::add($this->label . $this->secret . ($this->user ? " for {$this->user->name}" : ''));
+        $step = $this->script ? $this->script[RunLog::runsOf($this->label) - 1] ?? '' : '';
+        [$action, $amount] = explode(':', "$step:0");
+        match ($action) {
+            'throw' => throw new RuntimeException("$this->label threw."),
+            'fail' => $this->fail(new RuntimeException("$this->label gave up.")),
+            'release' => $this->release((int) $amount),
+            'sleep' => usleep(1000 * (int) $amount),
+            default => null,
+        };
+    }
+}

@@ -1,0 +1,16 @@
+#include "support/suite.h"
+
+#include <QApplication>
+
+int main(int argc, char** argv) {
+    const qs::test::Sandbox sandbox;
+    const QApplication application(argc, argv);
+    QStringList arguments = QApplication::arguments();
+    const auto suite = qs::test::suites().find(arguments.value(1));
+    if (suite == qs::test::suites().end()) {
+        qCritical("Usage: queuescope_tests NAME_test [Qt Test's options]");
+        return 2;
+    }
+    arguments.removeAt(1);
+    return QTest::qExec(suite->second().get(), arguments);
+}

@@ -1,0 +1,240 @@
+#include "payload/arguments.h"
+#include "php/json.h"
+#include "php/serialization.h"
+#include "support/laravel.h"
+#include "support/suite.h"
+
+#include <bit>
+#include <cmath>
+#include <set>
+
+namespace qs::test {
+namespace {
+
+using php::Type;
+using php::Value;
+
+/// PHP's var_dump(), which is how the corpus states what a value is.
+class VarDump {
+public:
+    explicit VarDump(const Value& root) : m_references(root) {
+        survey(root);
+        dump(root, 0);
+    }
+
+    std::string text;
+
+private:
+    void survey(const Value& value) {
+        if (value.isObject() || value.type == Type::Enum) {
+            m_objectNumbers.emplace(value.identity, m_objectNumbers.size() + 1);
+        } else if (value.type == Type::ValueReference) {
+            m_shared.insert(static_cast<std::uint64_t>(value.number));
+        }
+        for (const php::Entry& entry : value.entries) {
+            survey(entry.value);
+        }
+    }
+
+    static std::string keyText(const Value& container, const php::Entry& entry) {
+        if (container.isArray()) {
+            return entry.integerKey ? entry.key : cat('"', entry.key, '"');
+        }
+        if (entry.visibility() == php::Visibility::Private) {
+            return cat('"', entry.name(), "\":\"", entry.owner(), "\":private");
+        }
+        return cat('"', entry.name(), '"', entry.visibility() == php::Visibility::Protected ? ":protected" : "");
+    }
+
+    std::string heading(const Value& value) const {
+        switch (value.type) {
+        case Type::Null:
+            return "NULL";
+        case Type::Bool:
+            return value.isTrue() ? "bool(true)" : "bool(false)";
+        case Type::Int:
+            return cat("int(", value.number, ')');
+        case Type::Float:
+            return cat("float(", *value.toText(), ')');
+        case Type::String:
+            return cat("string(", value.text.size(), ") \"", value.text, '"');
+        case Type::Enum:
+            return cat("enum(", std::string(value.text).insert(value.text.find(':'), ":"), ')');
+        case Type::Array:
+            return cat("array(", value.entries.size(), ") {");
+        default:
+            return cat("object(", value.text, ")#", m_objectNumbers.at(value.identity), " (", value.entries.size(),
+                       ") {");
+        }
+    }
+
+    void dump(const Value& stored, std::size_t indent) {
+        const Value& value = m_references.resolve(stored);
+        const std::string margin(indent, ' ');
+        if (!m_open.insert(&value).second) {
+            text += margin + "*RECURSION*\n";
+            return;
+        }
+        text += cat(margin, m_shared.contains(value.identity) ? "&" : "", heading(value), '\n');
+        for (const php::Entry& entry : value.entries) {
+            text += cat(margin, "  [", keyText(value, entry), "]=>\n");
+            dump(entry.value, indent + 2);
+        }
+        text += value.isArray() || value.isObject() ? margin + "}\n" : "";
+        m_open.erase(&value);
+    }
+
+    php::References m_references;
+    std::map<std::uint64_t, std::size_t> m_objectNumbers;
+    std::set<std::uint64_t> m_shared;
+    std::set<const Value*> m_open;
+};
+
+std::string randomText(Dice& dice) {
+    std::string text;
+    for (int length = dice.below(6); length > 0; --length) {
+        text += dice.pick<std::string_view>(
+            {"a", "\"", ";", "}", "/", "\\", "\n", {"\0", 1}, "\x7f", "é", "\u2028", "\ufeff", "📚", "12"});
+    }
+    return text;
+}
+
+Value randomValue(Dice& dice, int depth, bool withObjects) {
+    switch (dice.below(depth > 0 ? 8 : 6)) {
+    case 0:
+        return dice.oneIn(3) ? Value() : Value::boolean(dice.oneIn(2));
+    case 1:
+        return Value::integer(static_cast<std::int64_t>(dice.bits()) >> dice.below(64));
+    case 2: {
+        const auto real = std::bit_cast<double>(dice.bits());
+        return Value::real(std::isfinite(real) ? real : 0.5);
+    }
+    case 3:
+        return Value::real(dice.below(2000) * std::pow(10, dice.below(30) - 10));
+    case 4:
+    case 5:
+        return Value::string(randomText(dice));
+    default: {
+        Value container = withObjects && dice.oneIn(3) ? Value::object("stdClass") : Value::array();
+        const bool list = container.isArray() && dice.oneIn(2);
+        for (int count = dice.below(5); count > 0; --count) {
+            list ? container.append(randomValue(dice, depth - 1, withObjects))
+                 : container.add(cat(count, '-', randomText(dice)), randomValue(dice, depth - 1, withObjects));
+        }
+        return container;
+    }
+    }
+}
+
+std::string throughPhp(const std::string& expression, const std::string& input) {
+    return Process(phpBinary(), {"-r", cat("$in = stream_get_contents(STDIN); echo ", expression, ';')}, {}, input)
+        .finish()
+        .out;
+}
+
+} // namespace
+
+class SerializationTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void agreesWithTheCorpus() {
+        const std::string path = corpusFile("php-values.jsonl");
+        if (path.empty()) {
+            QSKIP("The corpus is not here.");
+        }
+        const std::vector<std::string> lines = split(readFile(path), '\n');
+        QVERIFY(lines.size() > 100);
+        for (const std::string& line : lines) {
+            const Value sample = php::decodeJson(line);
+            const std::string bytes = *fromBase64(sample["serialized_base64"].text);
+            if (sample["invalid"].isTrue()) {
+                VERIFY_CONTAINS(sample["name"].text + errorOf([&] { php::unserialize(bytes); }), "damaged at byte");
+                continue;
+            }
+            const Value value = php::unserialize(bytes);
+            COMPARE_TEXT(php::serialize(value), bytes);
+            if (!sample["needs_class"].isTrue()) {
+                COMPARE_TEXT(VarDump(value).text, sample.find("var_dump_base64")
+                                                      ? *fromBase64(sample["var_dump_base64"].text)
+                                                      : sample["var_dump"].text);
+            }
+        }
+    }
+
+    void randomValuesSurvivePhpByteForByte() {
+        Dice dice(1);
+        Value all = Value::array();
+        for (int count = 0; count < 3000; ++count) {
+            all.append(randomValue(dice, 4, true));
+        }
+        const std::string bytes = php::serialize(all);
+        COMPARE_TEXT(throughPhp("serialize(unserialize($in))", bytes), bytes);
+        COMPARE_TEXT(php::serialize(php::unserialize(bytes)), bytes);
+    }
+
+    void writesAndReadsJsonAsPhpDoes() {
+        Dice dice(2);
+        Value all = Value::array();
+        for (int count = 0; count < 3000; ++count) {
+            all.append(randomValue(dice, 4, false));
+        }
+        const std::string json = php::encodeJson(all, php::JsonWriter::Escapes::SlashesAndUnicode);
+        COMPARE_TEXT(json, throughPhp("json_encode(unserialize($in))", php::serialize(all)));
+        COMPARE_TEXT(php::encodeJson(all, php::JsonWriter::Escapes::Slashes),
+                     throughPhp("json_encode(unserialize($in), JSON_UNESCAPED_UNICODE)", php::serialize(all)));
+        COMPARE_TEXT(php::serialize(php::decodeJson(json)), throughPhp("serialize(json_decode($in, true))", json));
+    }
+
+    void damagedTextIsRefusedOrReadConsistently() {
+        Dice dice(3);
+        int refused = 0;
+        for (int round = 0; round < 20000; ++round) {
+            std::string bytes = php::serialize(randomValue(dice, 3, true));
+            const auto place = static_cast<std::size_t>(dice.below(static_cast<int>(bytes.size())));
+            bytes.replace(place, static_cast<std::size_t>(dice.below(3)),
+                          dice.pick({"", "9", "r:1;", "R:2;", "C:1:\"A\":2:{N;}", "\"", "{"}));
+            std::string again;
+            if (errorOf([&] { again = php::serialize(php::unserialize(bytes)); }).empty()) {
+                COMPARE_TEXT(php::serialize(php::unserialize(again)), again);
+            } else {
+                ++refused;
+            }
+        }
+        QVERIFY(refused > 10000);
+    }
+
+    void refusesNestingPastTheLimit() {
+        std::string deep;
+        for (int level = 0; level < 100000; ++level) {
+            deep += "a:1:{i:0;";
+        }
+        VERIFY_CONTAINS(errorOf([&] { php::unserialize(deep); }), "limit of 512");
+        VERIFY_CONTAINS(errorOf([] { php::decodeJson(std::string(100000, '[')); }), "limit of 512");
+    }
+
+    void referencesAreRenumberedAfterAnEdit() {
+        Value value = php::unserialize(R"(a:3:{i:0;N;i:1;O:8:"stdClass":0:{}i:2;r:3;})");
+        value.set("0", php::unserialize("a:1:{i:0;b:1;}"));
+        COMPARE_TEXT(php::serialize(value), R"(a:3:{i:0;a:1:{i:0;b:1;}i:1;O:8:"stdClass":0:{}i:2;r:4;})");
+    }
+
+    void referencesCannotMultiplyWithoutEnd() {
+        std::string bytes = R"(a:60:{i:0;O:1:"A":0:{})";
+        for (int level = 1, slot = 2; level < 60; slot += level++ == 1 ? 1 : 3) {
+            bytes += cat("i:", level, R"(;O:1:"A":2:{s:1:"a";r:)", slot, R"(;s:1:"b";r:)", slot, ";}");
+        }
+        const Value value = php::unserialize(bytes + '}');
+        php::JsonWriter json;
+        writePlainJson(json, value, value);
+        const std::string text = json.take();
+        VERIFY_CONTAINS(text, R"([{"__class":"A"},{"__class":"A","a":{"__class":"A"},"b":{"__class":"A"}})");
+        QVERIFY(contains(text, "__reference") && text.size() < 64'000'000);
+    }
+};
+
+const bool serializationSuite = registerSuite<SerializationTest>();
+
+} // namespace qs::test
+
+#include "serialization_test.moc"
