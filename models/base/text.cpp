@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 namespace qs {
 namespace {
@@ -27,12 +28,19 @@ char16_t harmless(char16_t code, Lines lines) {
 
 } // namespace
 
-bool isUtf8(std::string_view bytes) { return QByteArrayView(bytes).isValidUtf8(); }
+bool contains(std::string_view text, std::string_view part) {
+    return part.empty() || (!text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr);
+}
+
+bool isUtf8(std::string_view bytes) {
+    return QByteArrayView(bytes).isValidUtf8();
+}
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     const std::size_t first = text.find_first_not_of(blanks);
-    return first == std::string_view::npos ? std::string_view() : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+    return first == std::string_view::npos ? std::string_view()
+                                           : text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
 std::optional<std::int64_t> parseInteger(std::string_view text) {
@@ -82,7 +90,9 @@ std::string printable(std::string_view bytes, Lines lines) {
     return text.toStdString();
 }
 
-std::string toBase64(std::string_view bytes) { return borrowed(bytes).toBase64().toStdString(); }
+std::string toBase64(std::string_view bytes) {
+    return borrowed(bytes).toBase64().toStdString();
+}
 
 std::optional<std::string> fromBase64(std::string_view text) {
     const auto result = QByteArray::fromBase64Encoding(borrowed(text), QByteArray::AbortOnBase64DecodingErrors);

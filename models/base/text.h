@@ -12,13 +12,20 @@
 namespace qs {
 
 namespace detail {
-inline void appendPart(std::string& text, std::string_view part) { text += part; }
-inline void appendPart(std::string& text, char part) { text += part; }
-void appendPart(std::string& text, std::integral auto part) { text += std::to_string(part); }
+inline void appendPart(std::string& text, std::string_view part) {
+    text += part;
+}
+inline void appendPart(std::string& text, char part) {
+    text += part;
+}
+void appendPart(std::string& text, std::integral auto part) {
+    text += std::to_string(part);
+}
 } // namespace detail
 
 /// Joins strings, characters and integers.
-template <typename... Parts> std::string cat(const Parts&... parts) {
+template <typename... Parts>
+std::string cat(const Parts&... parts) {
     std::string text;
     (detail::appendPart(text, parts), ...);
     return text;
@@ -28,7 +35,7 @@ inline QString toQString(std::string_view bytes) {
     return QString::fromUtf8(bytes.data(), static_cast<qsizetype>(bytes.size()));
 }
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool contains(std::string_view text, std::string_view part);
 
 bool isUtf8(std::string_view bytes);
 std::string_view trimmed(std::string_view text);

@@ -4,6 +4,7 @@
 #include "php/serialization.h"
 
 #include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <limits>
 #include <set>
@@ -47,7 +48,8 @@ public:
         // What was last read may be a secret.
         cause = cause.substr(0, cause.find("; last read"));
         constexpr std::string_view lead = "parse error ";
-        throw Error(cause.starts_with(lead) ? cat("Invalid JSON ", cause.substr(lead.size()), '.') : "Invalid JSON: a number is too large.");
+        throw Error(cause.starts_with(lead) ? cat("Invalid JSON ", cause.substr(lead.size()), '.')
+                                            : "Invalid JSON: a number is too large.");
     }
 
 private:
@@ -76,9 +78,6 @@ private:
             throw Error(cat("The JSON nests deeper than the limit of ", maxDepth, '.'));
         }
         Value& container = place(Value::array());
-        if (m_open.empty()) {
-            container.entries.reserve(16);
-        }
         m_open.push_back({&container, keyed, {}});
         return true;
     }
@@ -94,9 +93,66 @@ private:
     std::vector<Container> m_open;
 };
 
+void convert(simdjson::dom::element element, Value& value) {
+    using Kind = simdjson::dom::element_type;
+    switch (element.type()) {
+    case Kind::OBJECT: {
+        const simdjson::dom::object members = element.get_object().value_unsafe();
+        value.type = Type::Array;
+        value.entries.reserve(members.size());
+        for (const auto [key, member] : members) {
+            convert(member, value.add(std::string(key), {}).entries.back().value);
+        }
+        break;
+    }
+    case Kind::ARRAY: {
+        const simdjson::dom::array items = element.get_array().value_unsafe();
+        value.type = Type::Array;
+        value.entries.reserve(items.size());
+        for (const simdjson::dom::element item : items) {
+            convert(item, value.append({}).entries.back().value);
+        }
+        break;
+    }
+    case Kind::STRING:
+        value.type = Type::String;
+        value.text = element.get_string().value_unsafe();
+        break;
+    case Kind::INT64:
+        value = Value::integer(element.get_int64().value_unsafe());
+        break;
+    case Kind::BOOL:
+        value = Value::boolean(element.get_bool().value_unsafe());
+        break;
+    case Kind::NULL_VALUE:
+        break;
+    default:
+        value = Value::real(element.get_double().value_unsafe());
+    }
+}
+
+/// The quick way, for the payloads that every list and every claim decodes.
+std::optional<Value> decodeQuickly(std::string_view text) {
+    // The parser keeps its buffers, which for a rare giant would be a waste.
+    constexpr std::size_t largest = 1'000'000;
+    thread_local simdjson::dom::parser parser(largest);
+    simdjson::dom::element root;
+    if ((parser.capacity() == 0 && parser.allocate(4096, maxDepth) != simdjson::SUCCESS) || text.size() > largest ||
+        parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) {
+        return std::nullopt;
+    }
+    Value value;
+    convert(root, value);
+    return value;
+}
+
 } // namespace
 
 Value decodeJson(std::string_view text, JsonSource source) {
+    if (auto value = source == JsonSource::Machine ? decodeQuickly(text) : std::nullopt) {
+        return std::move(*value);
+    }
+    // Unlike simdjson, nlohmann says where a mistake is, and reads comments and integers past 64 bits.
     TreeBuilder builder(source);
     nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json, true,
                               source == JsonSource::Person);

@@ -51,7 +51,8 @@ private:
         }
     }
 
-    template <typename Number> Number readNumber(char terminator) {
+    template <typename Number>
+    Number readNumber(char terminator) {
         const std::size_t end = m_bytes.find(terminator, m_at);
         if (end == std::string_view::npos) {
             fail("it is cut short");
@@ -97,7 +98,7 @@ private:
             fail(cat("it nests deeper than the limit of ", maxDepth));
         }
         const char tag = next();
-        if (!contains("NbidsaOCErR", {&tag, 1})) {
+        if (std::string_view("sNibadOCErR").find(tag) == std::string_view::npos) {
             --m_at;
             fail("no PHP value starts here");
         }
@@ -219,6 +220,8 @@ private:
 
 } // namespace
 
-Value unserialize(std::string_view bytes) { return Unserializer(bytes).readAll(); }
+Value unserialize(std::string_view bytes) {
+    return Unserializer(bytes).readAll();
+}
 
 } // namespace qs::php

@@ -16,7 +16,6 @@ Completion::Completion(Workspace& workspace, const JobClasses& classes, const Pa
     checkChain(workspace, command);
     checkCallbacks(workspace, command["chainCatchCallbacks"], "its chain's catch callback");
     checkCallbacks(workspace, command["failureCallbacks"], "its catch callback");
-    m_successDispatches = m_successDispatches || !command["chained"].entries.empty();
     if (!command["debounceOwner"].text.empty()) {
         throw Error("It is debounced, which needs PHP.");
     }
@@ -54,7 +53,8 @@ void Completion::discard(Workspace& workspace) const {
 
 void Completion::releaseUniqueLock(Workspace& workspace) const {
     if (!m_uniqueKey.empty()) {
-        workspace.requireLocks().release(m_uniqueKey, m_uniqueOwner.empty() ? std::nullopt : std::optional<std::string_view>(m_uniqueOwner));
+        workspace.requireLocks().release(
+            m_uniqueKey, m_uniqueOwner.empty() ? std::nullopt : std::optional<std::string_view>(m_uniqueOwner));
     }
 }
 
@@ -63,7 +63,8 @@ void Completion::findUniqueLock(Workspace& workspace) {
     const std::string name = handlerNameOf(command);
     const LockedJob job{name, callableOf(command) ? name : m_payload.displayName()};
     const auto declared = m_classes.find(name);
-    const Uniqueness* unique = declared != m_classes.end() && declared->second.unique ? &*declared->second.unique : nullptr;
+    const Uniqueness* unique =
+        declared != m_classes.end() && declared->second.unique ? &*declared->second.unique : nullptr;
 
     // Laravel from 11.39 and Maravel state the key. A job can inherit the context of the one that dispatched it.
     std::string stated = m_payload.hiddenContext("laravel_unique_job_key");
@@ -95,11 +96,9 @@ void Completion::checkBatch(Workspace& workspace) {
     for (const std::string_view list : {"progress", "then", "finally", "catch", "failure"}) {
         checkCallbacks(workspace, options[list], cat("its batch's ", list, " callback"));
     }
-    // The last members alone can set off `then` or `finally`, but which those are is not known ahead.
-    m_successDispatches = !options["progress"].entries.empty() || !options["then"].entries.empty() || !options["finally"].entries.empty();
 }
 
-void Completion::checkChain(Workspace& workspace, const php::Value& command) const {
+void Completion::checkChain(Workspace& workspace, const php::Value& command) {
     // The first link is tried with all that it will carry; for the others that would take quadratic time.
     if (auto next = nextLink(command)) {
         checkJob(workspace, follower(std::move(*next)), "a later link of its chain");
@@ -109,21 +108,22 @@ void Completion::checkChain(Workspace& workspace, const php::Value& command) con
     }
 }
 
-void Completion::checkCallbacks(Workspace& workspace, const php::Value& callbacks, std::string_view role) const {
+void Completion::checkCallbacks(Workspace& workspace, const php::Value& callbacks, std::string_view role) {
     for (const php::Entry& callback : callbacks.entries) {
         auto job = jobOfCallback(callback.value);
         if (!job) {
-            throw Error(cat("PHP is needed for ", role, ", which is ", contains(callback.value.text, "Closure") ? "a closure." : "not a job."));
+            throw Error(cat("PHP is needed for ", role, ", which is ",
+                            contains(callback.value.text, "Closure") ? "a closure." : "not a job."));
         }
         checkJob(workspace, follower(std::move(*job)), role);
     }
 }
 
-void Completion::checkJob(Workspace& workspace, const OutgoingJob& job, std::string_view role) const {
+void Completion::checkJob(Workspace& workspace, const OutgoingJob& job, std::string_view role) {
     if (const std::string name = handlerNameOf(job.command); !m_classes.contains(name)) {
         throw Error(cat("There is no handler for ", name, ", ", role, '.'));
     }
-    Dispatcher(workspace, m_classes).rehearse(job);
+    m_followerQueues.push_back(Dispatcher(workspace, m_classes).rehearse(job));
 }
 
 OutgoingJob Completion::follower(OutgoingJob job) const {

@@ -11,8 +11,8 @@ public:
     /// Throws an Error that says why, when any of that would need PHP. Both references must outlive it.
     Completion(Workspace& workspace, const JobClasses& classes, const Payload& payload);
 
-    /// A success may put further jobs on the queue.
-    bool successDispatches() const { return m_successDispatches; }
+    /// Where its links and callbacks would go.
+    const std::vector<std::string>& followerQueues() const { return m_followerQueues; }
     /// The unique lock ends when the job starts.
     bool isUniqueUntilProcessing() const { return m_untilProcessing; }
 
@@ -26,9 +26,9 @@ public:
 private:
     void findUniqueLock(Workspace& workspace);
     void checkBatch(Workspace& workspace);
-    void checkChain(Workspace& workspace, const php::Value& command) const;
-    void checkCallbacks(Workspace& workspace, const php::Value& callbacks, std::string_view role) const;
-    void checkJob(Workspace& workspace, const OutgoingJob& job, std::string_view role) const;
+    void checkChain(Workspace& workspace, const php::Value& command);
+    void checkCallbacks(Workspace& workspace, const php::Value& callbacks, std::string_view role);
+    void checkJob(Workspace& workspace, const OutgoingJob& job, std::string_view role);
 
     OutgoingJob follower(OutgoingJob job) const;
     void recordInBatch(Workspace& workspace, bool succeeded) const;
@@ -39,7 +39,7 @@ private:
     std::string m_uniqueKey;
     std::string m_uniqueOwner;
     bool m_untilProcessing = false;
-    bool m_successDispatches = false;
+    std::vector<std::string> m_followerQueues;
 };
 
 } // namespace qs

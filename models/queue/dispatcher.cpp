@@ -34,7 +34,9 @@ Dispatched Dispatcher::dispatch(const OutgoingJob& job) {
     return insert(std::move(prepared));
 }
 
-Dispatched Dispatcher::push(const OutgoingJob& job) { return insert(prepare(job, "")); }
+Dispatched Dispatcher::push(const OutgoingJob& job) {
+    return insert(prepare(job, ""));
+}
 
 std::vector<Dispatched> Dispatcher::dispatchBatch(OutgoingBatch batch) {
     if (!batch.queue.empty()) {
@@ -42,7 +44,8 @@ std::vector<Dispatched> Dispatcher::dispatchBatch(OutgoingBatch batch) {
     }
     const std::string& queue = batch.queue.empty() ? m_workspace.settings().defaultQueue : batch.queue;
     Batch row{.id = orderedUuid(), .name = batch.name, .options = php::serialize(batch.options), .createdAt = m_now};
-    std::vector<Dispatched> receipts{{.result = Dispatched::Result::BatchCreated, .name = batch.name, .queue = queue, .batchId = row.id}};
+    std::vector<Dispatched> receipts{
+        {.result = Dispatched::Result::BatchCreated, .name = batch.name, .queue = queue, .batchId = row.id}};
     for (OutgoingJob& job : batch.jobs) {
         row.total += enrol(job, row, batch.queue);
         receipts.push_back(insert(prepare(job, queue)));
@@ -52,9 +55,9 @@ std::vector<Dispatched> Dispatcher::dispatchBatch(OutgoingBatch batch) {
     return receipts;
 }
 
-void Dispatcher::rehearse(const OutgoingJob& job) {
-    prepare(job, "");
+std::string Dispatcher::rehearse(const OutgoingJob& job) {
     uniqueLock(job);
+    return prepare(job, "").receipt.queue;
 }
 
 const JobClass& Dispatcher::classOf(const OutgoingJob& job) const {
@@ -66,11 +69,14 @@ const JobClass& Dispatcher::classOf(const OutgoingJob& job) const {
 Dispatcher::Prepared Dispatcher::prepare(const OutgoingJob& job, const std::string& batchQueue) const {
     const Settings& settings = m_workspace.settings();
     const JobClass& declared = classOf(job);
-    Dispatched receipt{.name = handlerNameOf(job.command), .uuid = randomUuid(), .batchId = job.command["batchId"].text};
-    if (const std::string& connection = job.command["connection"].text; !connection.empty() && connection != settings.connection) {
+    Dispatched receipt{
+        .name = handlerNameOf(job.command), .uuid = randomUuid(), .batchId = job.command["batchId"].text};
+    if (const std::string& connection = job.command["connection"].text;
+        !connection.empty() && connection != settings.connection) {
         throw Error(cat(receipt.name, " goes to the connection \"", connection, "\", which is not open."));
     }
-    for (const std::string* queue : {&batchQueue, &job.command["queue"].text, &declared.queue, &settings.defaultQueue}) {
+    for (const std::string* queue :
+         {&batchQueue, &job.command["queue"].text, &declared.queue, &settings.defaultQueue}) {
         receipt.queue = receipt.queue.empty() ? *queue : receipt.queue;
     }
 
@@ -78,7 +84,8 @@ Dispatcher::Prepared Dispatcher::prepare(const OutgoingJob& job, const std::stri
                           .options = job.options.over(readJobOptions(job.command, "tries")).over(declared.options),
                           .createdAt = m_now,
                           .delay = delayOf(job.command, m_now),
-                          .encrypted = declared.encrypted || !job.encryptedLike.empty() || job.command["shouldBeEncrypted"].isTrue()};
+                          .encrypted = declared.encrypted || !job.encryptedLike.empty() ||
+                                       job.command["shouldBeEncrypted"].isTrue()};
     if (!fields.options.retryUntil && declared.retryFor) {
         fields.options.retryUntil = m_now + *declared.retryFor;
     }
@@ -86,8 +93,10 @@ Dispatcher::Prepared Dispatcher::prepare(const OutgoingJob& job, const std::stri
 }
 
 Dispatched Dispatcher::insert(Prepared prepared) {
-    prepared.receipt.id = m_workspace.requireJobs().push(
-        {.queue = prepared.receipt.queue, .payload = prepared.payload, .availableAt = m_now + prepared.delay, .createdAt = m_now});
+    prepared.receipt.id = m_workspace.requireJobs().push({.queue = prepared.receipt.queue,
+                                                          .payload = prepared.payload,
+                                                          .availableAt = m_now + prepared.delay,
+                                                          .createdAt = m_now});
     return std::move(prepared.receipt);
 }
 

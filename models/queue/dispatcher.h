@@ -43,8 +43,8 @@ public:
     /// The first entry is the batch, the others are its jobs.
     std::vector<Dispatched> dispatchBatch(OutgoingBatch batch);
 
-    /// Writes nothing, and throws the Error that dispatch() would.
-    void rehearse(const OutgoingJob& job);
+    /// Writes nothing, and throws the Error that dispatch() would. Returns the job's queue.
+    std::string rehearse(const OutgoingJob& job);
 
 private:
     struct Prepared {

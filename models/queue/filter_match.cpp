@@ -14,18 +14,26 @@ bool containsAnyCase(std::string_view text, const std::string& part) {
     return toQString(text).contains(toQString(part), Qt::CaseInsensitive);
 }
 
-bool hasMarker(const std::string& stored, const std::string& marker) {
-    // strcasestr() stops at a NUL, which PHP puts in the name of an anonymous exception class.
-    for (const char* part = stored.c_str(); part <= stored.c_str() + stored.size(); part += std::strlen(part) + 1) {
-        if (strcasestr(part, marker.c_str())) {
-            return true;
-        }
+/// Sets the bit that tells ASCII's cases apart, eight bytes at a time. That lets a little too much through, never too
+/// little.
+std::string_view folded(const std::string& text, std::vector<std::uint64_t>& words) {
+    words.resize((text.size() / 8) + 1);
+    std::memcpy(words.data(), text.data(), text.size());
+    for (std::uint64_t& word : words) {
+        word |= 0x2020202020202020U;
     }
-    return false;
+    return {reinterpret_cast<const char*>(words.data()), text.size()};
 }
 
+bool hasMarker(const std::string& stored, const std::string& marker) {
+    thread_local std::vector<std::uint64_t> storedWords;
+    thread_local std::vector<std::uint64_t> markerWords;
+    return contains(folded(stored, storedWords), folded(marker, markerWords));
+}
+
+/// Every ciphertext starts with the base64 of {"iv":, and may hide anything.
 bool payloadMayMatch(const Job& row, const Filter::Term& term) {
-    return hasMarker(row.payload, term.marker) || contains(row.payload, "\"eyJ");
+    return hasMarker(row.payload, term.marker) || contains(row.payload, "eyJpdiI6");
 }
 
 bool exceptionMatches(const DecodedJob& job, const Filter::Term& term) {
@@ -40,13 +48,15 @@ bool valueContains(const php::Value& value, const std::string& part) {
         return valueContains(value["class"], part) || valueContains(value["id"], part);
     }
     return containsAnyCase(value.type == php::Type::Bool ? "" : value.toText().value_or(value.text), part) ||
-           std::ranges::any_of(value.entries, [&](const php::Entry& entry) { return valueContains(entry.value, part); });
+           std::ranges::any_of(value.entries,
+                               [&](const php::Entry& entry) { return valueContains(entry.value, part); });
 }
 
 /// A whole class name, or its last parts.
 bool namesClass(std::string_view className, std::string_view wanted) {
     const QString name = toQString(cat('\\', className));
-    return name.endsWith(toQString(wanted.starts_with('\\') ? std::string(wanted) : cat('\\', wanted)), Qt::CaseInsensitive);
+    return name.endsWith(toQString(wanted.starts_with('\\') ? std::string(wanted) : cat('\\', wanted)),
+                         Qt::CaseInsensitive);
 }
 
 bool classMatches(const Payload& payload, const std::string& wanted) {
@@ -101,9 +111,11 @@ bool jobMatches(const DecodedJob& job, const Filter::Term& term) {
     case Filter::Field::Exception:
         return exceptionMatches(job, term);
     case Filter::Field::Uuid:
-        return (row.failure && row.failure->uuid == term.value) || (hasMarker(row.payload, term.marker) && job.uuid() == term.value);
+        return (row.failure && row.failure->uuid == term.value) ||
+               (hasMarker(row.payload, term.marker) && job.uuid() == term.value);
     case Filter::Field::Text:
-        if (exceptionMatches(job, term) || (hasMarker(row.queue, term.marker) && containsAnyCase(row.queue, term.value))) {
+        if (exceptionMatches(job, term) ||
+            (hasMarker(row.queue, term.marker) && containsAnyCase(row.queue, term.value))) {
             return true;
         }
         [[fallthrough]];
@@ -147,7 +159,8 @@ bool Filter::matches(const Lock& lock, const LockSubject& subject, UnixTime now)
 }
 
 std::optional<std::string> Filter::queue() const {
-    const auto found = std::ranges::find_if(m_terms, [](const Term& term) { return term.field == Field::Queue && !term.negated; });
+    const auto found =
+        std::ranges::find_if(m_terms, [](const Term& term) { return term.field == Field::Queue && !term.negated; });
     return found == m_terms.end() ? std::nullopt : std::optional(found->value);
 }
 

@@ -5,6 +5,8 @@
 
 namespace qs {
 
+constexpr std::size_t noLane = std::numeric_limits<std::size_t>::max();
+
 /// A job that the engine has claimed, from then until its outcome is written.
 struct Attempt {
     std::unique_ptr<Task> task;
@@ -12,6 +14,8 @@ struct Attempt {
     Claim claim;
     /// The place of its queue in the order of priority.
     std::size_t lane = 0;
+    /// The most urgent lane that its links or callbacks would go to.
+    std::size_t followerLane = noLane;
     /// How long such a job has lately taken, as far as looking ahead cares.
     Steady::duration expected{};
     Steady::time_point claimedAt;

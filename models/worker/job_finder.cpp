@@ -15,7 +15,8 @@ JobFinder::JobFinder(Runner& runner, const std::vector<std::string>& queues) : m
     }
 }
 
-JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& workerSignals, const Room& room, std::size_t limit) {
+JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& workerSignals, const Room& room,
+                                 std::size_t limit) {
     // These keep the transaction short, and the claimed payloads small.
     constexpr std::size_t mostWaiting = 2000;
     constexpr std::size_t mostBytes = 8'000'000;
@@ -29,7 +30,8 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
             ahead.time += uncounted->second.time;
         }
         const auto known = m_runTimes.find(task->job().payload().handlerName());
-        const Steady::duration expected = known == m_runTimes.end() ? lookAhead : std::min<Steady::duration>(known->second, lookAhead);
+        const Steady::duration expected =
+            known == m_runTimes.end() ? lookAhead : std::min<Steady::duration>(known->second, lookAhead);
         const bool startsSoon = !task->needsFreeRunner() && ahead.jobs < mostWaiting && bytes < mostBytes &&
                                 ahead.time + expected < lookAhead * static_cast<int>(room.quick);
         if (found.jobs.size() >= limit || (ahead.jobs >= room.idle && !startsSoon)) {
@@ -39,9 +41,14 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
         ++ahead.jobs;
         ahead.time += expected;
         bytes += task->job().row().payload.size();
+        std::size_t followerLane = noLane;
+        for (const std::string& queue : task->followerQueues()) {
+            followerLane = std::min(followerLane, laneOf(queue));
+        }
         const Job& reserved = task->job().row();
         const Claim claim{reserved.id, reserved.attempts, *reserved.reservedAt};
-        found.jobs.emplace_back(std::move(row), std::make_unique<Attempt>(Attempt{std::move(task), claim, lane, expected}));
+        found.jobs.emplace_back(
+            std::move(row), std::make_unique<Attempt>(Attempt{std::move(task), claim, lane, followerLane, expected}));
         return true;
     });
     return found;
@@ -74,7 +81,8 @@ void JobFinder::rewindIfCheap() {
 }
 
 void JobFinder::learn(const Attempt& finished) {
-    Steady::duration& usual = m_runTimes.try_emplace(finished.task->job().payload().handlerName(), finished.took).first->second;
+    Steady::duration& usual =
+        m_runTimes.try_emplace(finished.task->job().payload().handlerName(), finished.took).first->second;
     usual += (finished.took - usual) / 8;
 }
 
@@ -86,7 +94,7 @@ void JobFinder::walk(Workspace& workspace, const WorkerSignals& workerSignals, c
         Lane& lane = m_lanes[index];
         bool stopped = false;
         workspace.requireJobs().offer(lane.queue, lane.cursor, [&](const Candidate& candidate) {
-            const bool claimable = belongsTo(lane, candidate.queue) && !workerSignals.isPaused(candidate.queue) &&
+            const bool claimable = laneOf(candidate.queue) == index && !workerSignals.isPaused(candidate.queue) &&
                                    moment.claimableAt(candidate.reservedAt, candidate.availableAt) <= moment.now;
             stopped = claimable && !examine(workspace, index, candidate, moment.now, take);
             if (!stopped) {
@@ -104,16 +112,22 @@ void JobFinder::walk(Workspace& workspace, const WorkerSignals& workerSignals, c
     m_exhausted = true;
 }
 
-bool JobFinder::belongsTo(const Lane& lane, std::string_view queue) const {
-    return lane.queue ? lane.queue == queue : std::ranges::none_of(m_lanes, [&](const Lane& other) { return other.queue == queue; });
+std::size_t JobFinder::laneOf(std::string_view queue) const {
+    auto lane = std::ranges::find_if(m_lanes, [&](const Lane& other) { return other.queue == queue; });
+    if (lane == m_lanes.end()) {
+        lane = std::ranges::find_if(m_lanes, [](const Lane& other) { return !other.queue; });
+    }
+    return lane == m_lanes.end() ? noLane : static_cast<std::size_t>(lane - m_lanes.begin());
 }
 
-bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now, const Taker& take) {
+bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now,
+                        const Taker& take) {
     auto& refusals = m_lanes[laneIndex].refusals;
     auto refused = refusals.find(candidate.id);
     if (refused == refusals.end()) {
         Job reserved = candidate.load();
-        Job row{.id = reserved.id, .attempts = reserved.attempts++, .reservedAt = std::exchange(reserved.reservedAt, now)};
+        Job row{
+            .id = reserved.id, .attempts = reserved.attempts++, .reservedAt = std::exchange(reserved.reservedAt, now)};
         Runner::Offer offer = m_runner.consider(workspace, std::move(reserved));
         if (offer.task) {
             return take(laneIndex, row, offer.task);

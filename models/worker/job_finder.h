@@ -55,8 +55,10 @@ private:
     using Taker = std::function<bool(std::size_t lane, Job& row, std::unique_ptr<Task>& task)>;
 
     void walk(Workspace& workspace, const WorkerSignals& workerSignals, const Taker& take);
-    bool belongsTo(const Lane& lane, std::string_view queue) const;
-    bool examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now, const Taker& take);
+    /// noLane for a queue that is not worked.
+    std::size_t laneOf(std::string_view queue) const;
+    bool examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now,
+                 const Taker& take);
     void forgetVanishedRefusals(Lane& lane);
 
     Runner& m_runner;

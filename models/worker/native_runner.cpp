@@ -89,9 +89,7 @@ public:
         }
     }
 
-    bool affectsOrder(const Outcome& outcome) const override {
-        return outcome.kind != Outcome::Kind::Completed || m_completion.successDispatches();
-    }
+    std::span<const std::string> followerQueues() const override { return m_completion.followerQueues(); }
 
     Settlement settle(Workspace& workspace, const Outcome& outcome) override {
         m_middleware.leave(workspace);

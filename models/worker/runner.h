@@ -59,8 +59,8 @@ public:
     virtual void prepare(Workspace& workspace) = 0;
     /// Must return soon after `abort` is requested.
     virtual Outcome run(const std::stop_token& abort) = 0;
-    /// Whether settling may queue a job that ought to run before those already claimed.
-    virtual bool affectsOrder(const Outcome& outcome) const = 0;
+    /// The queues on which settling may put other jobs.
+    virtual std::span<const std::string> followerQueues() const = 0;
     /// Applies the outcome to everything but the job's own row.
     virtual Settlement settle(Workspace& workspace, const Outcome& outcome) = 0;
     /// Lets go of what prepare() took, when there will be no settling.

@@ -1,6 +1,7 @@
 #include "worker/runner_pool.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace qs {
 namespace {
@@ -29,7 +30,8 @@ RunnerPool::~RunnerPool() {
 void RunnerPool::add(Attempts attempts) {
     const std::scoped_lock lock(m_mutex);
     for (auto& attempt : attempts) {
-        const auto place = std::ranges::upper_bound(m_waiting, attempt->lane, {}, [](const auto& other) { return other->lane; });
+        const auto place =
+            std::ranges::upper_bound(m_waiting, attempt->lane, {}, [](const auto& other) { return other->lane; });
         m_waiting.insert(place, std::move(attempt));
     }
     m_changed.notify_all();
@@ -52,16 +54,12 @@ void RunnerPool::takeFinished(Attempts& into) {
     const std::scoped_lock lock(m_mutex);
     std::ranges::move(m_finished, std::back_inserter(into));
     m_finished.clear();
-    for (Slot& slot : m_slots) {
-        slot.hold = slot.hold == Slot::Hold::None ? slot.hold : Slot::Hold::OutcomeTaken;
-    }
+    m_urgentTaken = std::min(m_urgentTaken, std::exchange(m_urgentReported, noLane));
 }
 
 void RunnerPool::outcomesWritten() {
     const std::scoped_lock lock(m_mutex);
-    for (Slot& slot : m_slots) {
-        slot.hold = slot.hold == Slot::Hold::OutcomeTaken ? Slot::Hold::None : slot.hold;
-    }
+    m_urgentTaken = noLane;
     m_changed.notify_all();
 }
 
@@ -91,8 +89,9 @@ Room RunnerPool::room() {
     }
     const auto now = Steady::now();
     for (const Slot& slot : m_slots) {
-        const bool idle = !slot.current && !slot.resting && slot.hold != Slot::Hold::OutcomeReported;
-        const bool ending = slot.current && slot.current->expected < lookAhead && now - slot.current->startedAt < lookAhead;
+        const bool idle = !slot.current && !slot.resting;
+        const bool ending =
+            slot.current && slot.current->expected < lookAhead && now - slot.current->startedAt < lookAhead;
         room.idle += idle ? 1 : 0;
         room.quick += (idle || ending) && m_rest == Steady::duration::zero() ? 1 : 0;
     }
@@ -106,7 +105,8 @@ Room RunnerPool::room() {
 
 bool RunnerPool::isEmpty() {
     const std::scoped_lock lock(m_mutex);
-    return m_waiting.empty() && m_finished.empty() && std::ranges::none_of(m_slots, [](const Slot& slot) { return slot.current != nullptr; });
+    return m_waiting.empty() && m_finished.empty() &&
+           std::ranges::none_of(m_slots, [](const Slot& slot) { return slot.current != nullptr; });
 }
 
 std::vector<std::optional<RunningJob>> RunnerPool::activity() {
@@ -122,11 +122,15 @@ std::vector<std::optional<RunningJob>> RunnerPool::activity() {
 }
 
 /// A job whose claim has gone stale, as after a suspend, must not start: another worker may have it by now.
-bool RunnerPool::hasJobToStart() const { return !m_waiting.empty() && !hasWaitedTooLong(*m_waiting.front(), Steady::now()); }
+bool RunnerPool::hasJobToStart() const {
+    const Attempt* next = m_waiting.empty() ? nullptr : m_waiting.front().get();
+    return next && !hasWaitedTooLong(*next, Steady::now()) &&
+           (next->lane <= std::min(m_urgentReported, m_urgentTaken) || next->task->needsFreeRunner());
+}
 
 void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
     std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [&] { return slot.hold == Slot::Hold::None && hasJobToStart(); }) && !stop.stop_requested()) {
+    while (m_changed.wait(lock, stop, [&] { return hasJobToStart(); }) && !stop.stop_requested()) {
         slot.current = std::move(m_waiting.front());
         m_waiting.pop_front();
         Attempt& attempt = *slot.current;
@@ -140,9 +144,10 @@ void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
         m_journal.finished(id, attempt.outcome);
 
         lock.lock();
-        slot.hold = attempt.task->affectsOrder(attempt.outcome) ? Slot::Hold::OutcomeReported : Slot::Hold::None;
+        const bool mayComeBack = attempt.outcome.kind != Outcome::Kind::Completed;
+        m_urgentReported = std::min({m_urgentReported, attempt.followerLane, mayComeBack ? attempt.lane : noLane});
         m_finished.push_back(std::move(slot.current));
-        if (slot.hold != Slot::Hold::None || m_waiting.empty()) {
+        if (!hasJobToStart()) {
             m_wakeEngine();
         }
         if (m_rest > Steady::duration::zero()) {

@@ -55,11 +55,7 @@ public:
 
 private:
     struct Slot {
-        /// Its last outcome may queue a more urgent job, so it waits for that to be written.
-        enum class Hold { None, OutcomeReported, OutcomeTaken };
-
         std::unique_ptr<Attempt> current;
-        Hold hold = Hold::None;
         bool resting = false;
     };
 
@@ -73,6 +69,10 @@ private:
     std::condition_variable_any m_changed;
     std::deque<std::unique_ptr<Attempt>> m_waiting;
     Attempts m_finished;
+    /// The most urgent lane that an unwritten outcome may add a job to, among those reported and those taken.
+    /// Nothing less urgent starts until that is written, which keeps Laravel's order.
+    std::size_t m_urgentReported = noLane;
+    std::size_t m_urgentTaken = noLane;
     std::vector<Slot> m_slots;
     std::stop_source m_abort;
     std::vector<std::jthread> m_threads;

@@ -4,18 +4,16 @@
 #include "base/words.h"
 
 namespace qs {
-namespace {
-
 using namespace std::chrono_literals;
 
-constexpr std::size_t noLane = std::numeric_limits<std::size_t>::max();
-
-} // namespace
-
 Shift::Shift(Workspace& workspace, Runner& runner, RunnerPool& pool, Journal& journal, const EngineOptions& options)
-    : m_workspace(workspace), m_pool(pool), m_journal(journal), m_options(options),
+    : m_workspace(workspace),
+      m_pool(pool),
+      m_journal(journal),
+      m_options(options),
       m_finder(runner, options.queues.empty() ? std::vector{workspace.settings().defaultQueue} : options.queues),
-      m_signals(readWorkerSignals(workspace)), m_restartAtStart(m_signals.restart) {}
+      m_signals(readWorkerSignals(workspace)),
+      m_restartAtStart(m_signals.restart) {}
 
 std::vector<WorkerEvent> Shift::round(bool mayClaim) {
     m_moreToRead = false;
@@ -29,7 +27,8 @@ std::vector<WorkerEvent> Shift::round(bool mayClaim) {
     const bool mustWrite = !m_finished.empty() || !m_refunds.empty() || !renewals.empty();
     const Room room = m_pool.room();
     // While every runner is busy the database is left alone, so that a job can have it to itself.
-    mayClaim = mayClaim && (room.idle > 0 || (mustWrite && room.quick > 0)) && (m_options.maxJobs == 0 || m_jobsTaken < m_options.maxJobs);
+    mayClaim = mayClaim && (room.idle > 0 || (mustWrite && room.quick > 0)) &&
+               (m_options.maxJobs == 0 || m_jobsTaken < m_options.maxJobs);
     if (mayClaim) {
         noticeChanges();
         mayClaim = m_reasonToStop.empty();
@@ -46,7 +45,9 @@ std::vector<WorkerEvent> Shift::round(bool mayClaim) {
     return {};
 }
 
-bool Shift::holdsNothing() const { return m_finished.empty() && m_refunds.empty() && m_pool.isEmpty(); }
+bool Shift::holdsNothing() const {
+    return m_finished.empty() && m_refunds.empty() && m_pool.isEmpty();
+}
 
 void Shift::noticeChanges() {
     const std::int64_t token = m_workspace.changeToken();
@@ -153,7 +154,8 @@ Attempts Shift::claim() {
     if (!m_refunds.empty()) {
         return claimed;
     }
-    const std::size_t limit = m_options.maxJobs == 0 ? noLane : static_cast<std::size_t>(m_options.maxJobs - m_jobsTaken);
+    const std::size_t limit =
+        m_options.maxJobs == 0 ? noLane : static_cast<std::size_t>(m_options.maxJobs - m_jobsTaken);
     JobFinder::Found found = m_finder.find(m_workspace, m_signals, m_pool.room(), limit);
     for (auto& [row, attempt] : found.jobs) {
         if (m_workspace.requireJobs().reserve(row, attempt->claim.reservedAt)) {

@@ -38,6 +38,7 @@ int main(int argc, char** argv) try {
     using namespace qs;
     const test::Sandbox sandbox;
     const QApplication application(argc, argv);
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
     const auto wanted = [&](const char* part) {
         return argc == 1 || QApplication::arguments().contains(QLatin1String(part));
     };
@@ -59,6 +60,6 @@ int main(int argc, char** argv) try {
     }
     return 0;
 } catch (const std::exception& error) {
-    qCritical("%s", error.what());
+    std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }
