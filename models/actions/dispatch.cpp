@@ -9,16 +9,20 @@
 
 namespace qs {
 
-std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses& classes, const DispatchRequest& request) {
+std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses& classes,
+                                          const DispatchRequest& request) {
     const php::Value document = parseJsonFile(request.description, request.fileName);
-    std::vector<Outgoing> work = readDescription({document, request.fileName}, request.strict, workspace.settings().now());
+    std::vector<Outgoing> work =
+        readDescription({document, request.fileName}, request.strict, workspace.settings().now());
     std::size_t jobs = 0;
     for (const Outgoing& item : work) {
         const auto* batch = std::get_if<OutgoingBatch>(&item);
         jobs += batch ? batch->jobs.size() : 1;
     }
     if (jobs > maxJobsPerDispatch) {
-        throw Error(cat(request.fileName, " describes more than the limit of ", words::number(maxJobsPerDispatch), " jobs."), "Split it.");
+        throw Error(
+            cat(request.fileName, " describes more than the limit of ", words::number(maxJobsPerDispatch), " jobs."),
+            "Split it.");
     }
     std::vector<Dispatched> receipts;
     workspace.transaction([&] {
@@ -37,12 +41,16 @@ std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses
 }
 
 std::string summarize(const std::vector<Dispatched>& receipts) {
-    const auto counted = [&](Dispatched::Result result) { return std::ranges::count(receipts, result, &Dispatched::result); };
+    const auto counted = [&](Dispatched::Result result) {
+        return std::ranges::count(receipts, result, &Dispatched::result);
+    };
     const auto batches = counted(Dispatched::Result::BatchCreated);
     const auto dropped = counted(Dispatched::Result::Dropped);
     return cat("Queued ", words::count(counted(Dispatched::Result::Queued), "job"),
                batches > 0 ? cat(" and created ", words::count(batches, "batch", "batches")) : "", '.',
-               dropped > 0 ? cat(" Dropped ", words::count(dropped, "duplicate"), " of a unique job whose lock is held.") : "");
+               dropped > 0
+                   ? cat(" Dropped ", words::count(dropped, "duplicate"), " of a unique job whose lock is held.")
+                   : "");
 }
 
 } // namespace qs

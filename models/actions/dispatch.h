@@ -16,7 +16,8 @@ struct DispatchRequest {
 };
 
 /// Queues all that is described, or nothing. Throws an Error that names the place and the cause.
-std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses& classes, const DispatchRequest& request);
+std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses& classes,
+                                          const DispatchRequest& request);
 
 /// "Queued 3 jobs in 1 batch."
 std::string summarize(const std::vector<Dispatched>& receipts);

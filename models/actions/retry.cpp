@@ -11,17 +11,20 @@ namespace {
 
 std::optional<Seconds> originalWindow(const Payload& payload, UnixTime deadline) {
     const auto createdAt = payload.envelope["createdAt"].toInteger();
-    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestSpan)) : std::nullopt;
+    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestSpan))
+                                                 : std::nullopt;
 }
 
 } // namespace
 
-BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor, const BulkRun& run) {
+BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor,
+                         const BulkRun& run) {
     JobStore& jobs = workspace.requireJobs();
     const Settings& settings = workspace.settings();
     return forEachRow(workspace, JobKind::Failed, ids, run, [&](const Job& row) -> std::optional<std::string> {
         if (row.failure->connection != settings.connection) {
-            return cat("It belongs to the queue connection \"", row.failure->connection, "\", and the open one is \"", settings.connection,
+            return cat("It belongs to the queue connection \"", row.failure->connection, "\", and the open one is \"",
+                       settings.connection,
                        "\". If they are the same, set the name with --connection or in Source settings.");
         }
         Payload payload = readEnvelope(row.payload);
@@ -30,7 +33,8 @@ BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::
         }
         const UnixTime now = settings.now();
         std::optional<UnixTime> renewed;
-        if (const auto deadline = readJobOptions(payload.envelope, "maxTries").retryUntil; deadline && *deadline <= now) {
+        if (const auto deadline = readJobOptions(payload.envelope, "maxTries").retryUntil;
+            deadline && *deadline <= now) {
             const auto window = retryFor ? retryFor : originalWindow(payload, *deadline);
             if (!window) {
                 return std::string(deadlineUnknownReason);
@@ -38,7 +42,10 @@ BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::
             renewed = now + *window;
         }
         if (!run.dryRun) {
-            jobs.push({.queue = row.queue, .payload = retriedPayload(std::move(payload.envelope), renewed), .availableAt = now, .createdAt = now});
+            jobs.push({.queue = row.queue,
+                       .payload = retriedPayload(std::move(payload.envelope), renewed),
+                       .availableAt = now,
+                       .createdAt = now});
             workspace.requireFailures().remove(row.id);
         }
         return std::nullopt;

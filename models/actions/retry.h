@@ -10,6 +10,7 @@ constexpr std::string_view deadlineUnknownReason =
 
 /// Moves failed jobs back to their queues, as queue:retry does, each in one transaction with its removal.
 /// A retryUntil that has passed is renewed by `retryFor`, else by the time that the job was first given.
-BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor, const BulkRun& run);
+BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor,
+                         const BulkRun& run);
 
 } // namespace qs

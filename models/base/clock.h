@@ -14,9 +14,13 @@ using Clock = std::function<UnixTime()>;
 /// For measuring how long something takes.
 using Steady = std::chrono::steady_clock;
 
-inline UnixTime systemTime() { return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()); }
+inline UnixTime systemTime() {
+    return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
 
-inline double toSeconds(Steady::duration duration) { return std::chrono::duration<double>(duration).count(); }
+inline double toSeconds(Steady::duration duration) {
+    return std::chrono::duration<double>(duration).count();
+}
 
 /// Ten years: the longest delay or lifetime. It keeps sums of stored times from overflowing.
 constexpr Seconds longestSpan = 315'360'000;

@@ -35,7 +35,8 @@ std::string stateFolder(std::string_view name) {
     }
     root += "/queuescope";
     const QString folder = root + '/' + toQString(name);
-    if (!QDir().mkpath(folder) || !QFile::setPermissions(root, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner)) {
+    if (!QDir().mkpath(folder) ||
+        !QFile::setPermissions(root, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner)) {
         throw Error(cat("The folder ", folder.toStdString(), " cannot be created."),
                     "Set XDG_STATE_HOME to a folder you can write to.");
     }

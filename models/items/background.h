@@ -55,7 +55,8 @@ public:
     ~Background() override;
 
     /// `work(Context&)` runs in the background; then `done(result)` or `failed(error)` runs on the GUI thread.
-    template <typename Work, typename Done> [[nodiscard]] Ticket run(Work work, Done done, ErrorHandler failed) {
+    template <typename Work, typename Done>
+    [[nodiscard]] Ticket run(Work work, Done done, ErrorHandler failed) {
         return enqueue(
             [work = std::move(work), done = std::move(done)](Context& context) {
                 const auto result = std::make_shared<std::invoke_result_t<Work, Context&>>(work(context));

@@ -38,7 +38,8 @@ public:
     void requireUnlocked() const;
 
     /// As Background::run(), on the one thread that may write.
-    template <typename Work, typename Done> [[nodiscard]] Ticket write(Work work, Done done, Background::ErrorHandler failed) {
+    template <typename Work, typename Done>
+    [[nodiscard]] Ticket write(Work work, Done done, Background::ErrorHandler failed) {
         try {
             requireUnlocked();
         } catch (const Error& error) {

@@ -12,7 +12,8 @@ TableModel::TableModel(std::vector<Column> columns, Clock clock, QObject* parent
 
 const Cell* TableModel::cellAt(const QModelIndex& index) const {
     const Row* row = index.isValid() ? rowAt(index.row()) : nullptr;
-    return row && index.column() < std::ssize(row->cells) ? &row->cells[static_cast<std::size_t>(index.column())] : nullptr;
+    return row && index.column() < std::ssize(row->cells) ? &row->cells[static_cast<std::size_t>(index.column())]
+                                                          : nullptr;
 }
 
 QString TableModel::textOf(const Cell& cell) const {
@@ -20,7 +21,9 @@ QString TableModel::textOf(const Cell& cell) const {
     if (cell.style == Cell::Style::Countdown && time > m_clock()) {
         return toQString(cat("in ", words::span(time - m_clock())));
     }
-    return cell.style == Cell::Style::Time || cell.style == Cell::Style::Countdown ? toQString(words::relative(time, m_clock())) : cell.text;
+    return cell.style == Cell::Style::Time || cell.style == Cell::Style::Countdown
+               ? toQString(words::relative(time, m_clock()))
+               : cell.text;
 }
 
 QVariant TableModel::data(const QModelIndex& index, int role) const {
@@ -83,7 +86,8 @@ void SmallTableModel::setRows(std::vector<Row> rows) {
     const auto isBefore = [&](std::size_t left, std::size_t right) {
         const Cell& one = rows[left].cells.at(static_cast<std::size_t>(m_sortColumn));
         const Cell& other = rows[right].cells.at(static_cast<std::size_t>(m_sortColumn));
-        return one.number != other.number ? one.number < other.number : one.text.compare(other.text, Qt::CaseInsensitive) < 0;
+        return one.number != other.number ? one.number < other.number
+                                          : one.text.compare(other.text, Qt::CaseInsensitive) < 0;
     };
     if (m_sortColumn >= 0) {
         std::ranges::stable_sort(order, [&](std::size_t left, std::size_t right) {

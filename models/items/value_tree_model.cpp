@@ -38,7 +38,8 @@ std::unique_ptr<php::Value> unpackSerialized(const php::Value& value) {
 std::string typeText(const php::Entry& entry, const php::Value& value, bool inObject) {
     std::string text = value.isObject() || value.type == php::Type::Custom ? value.text : "";
     if (inObject && entry.visibility() != php::Visibility::Public) {
-        text = cat(entry.visibility() == php::Visibility::Protected ? "protected" : cat("private to ", entry.owner()), text.empty() ? "" : ", ", text);
+        text = cat(entry.visibility() == php::Visibility::Protected ? "protected" : cat("private to ", entry.owner()),
+                   text.empty() ? "" : ", ", text);
     }
     return text;
 }
@@ -93,7 +94,9 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const {
     const std::string_view name = inObject ? node.entry->name() : std::string_view(node.entry->key);
     switch (role) {
     case Qt::DisplayRole:
-        return displayText(index.column() == 0 ? std::string(name) : node.cyclic ? "(contains itself)" : describeValue(node.shown()));
+        return displayText(index.column() == 0 ? std::string(name)
+                           : node.cyclic       ? "(contains itself)"
+                                               : describeValue(node.shown()));
     case Qt::ToolTipRole:
         if (index.column() == 1 && node.shown().isString()) {
             return plainTooltip(toQString(printable(shortened(node.value->text, 2000), Lines::Keep)));
@@ -109,7 +112,8 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? (section == 0 ? u"Name"_qs : u"Value"_qs) : QVariant();
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? (section == 0 ? u"Name"_qs : u"Value"_qs)
+                                                                    : QVariant();
 }
 
 ValueTreeModel::Node* ValueTreeModel::nodeAt(const QModelIndex& index) const {

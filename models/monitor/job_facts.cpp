@@ -18,11 +18,15 @@ public:
         }
     }
 
-    void addTime(std::string label, std::optional<UnixTime> time) { add(std::move(label), time ? words::exact(*time) : ""); }
+    void addTime(std::string label, std::optional<UnixTime> time) {
+        add(std::move(label), time ? words::exact(*time) : "");
+    }
 
     void addLimits(const JobOptions& options) {
         if (!options.retryUntil) {
-            add("Tries", !options.tries ? "the worker's --tries" : options.tries == 0 ? "no limit" : cat(*options.tries));
+            add("Tries", !options.tries       ? "the worker's --tries"
+                         : options.tries == 0 ? "no limit"
+                                              : cat(*options.tries));
         }
         addTime("Retry until", options.retryUntil);
         add("Max exceptions", options.maxExceptions ? cat(*options.maxExceptions) : "");
@@ -30,7 +34,8 @@ public:
         std::ranges::transform(options.backoff, steps.begin(), words::span);
         add("Backoff", join(steps, ", "));
         if (options.timeout) {
-            add("Timeout", cat(options.timeout > 0 ? words::span(*options.timeout) : "none", options.failOnTimeout == true ? ", then fails" : ""));
+            add("Timeout", cat(options.timeout > 0 ? words::span(*options.timeout) : "none",
+                               options.failOnTimeout == true ? ", then fails" : ""));
         }
     }
 
@@ -39,7 +44,8 @@ public:
         add("Batch", payload.batchId(), Fact::Link::Batch);
         const std::vector<ModelReference> models = modelsOf(payload.data());
         for (const ModelReference& model : std::span(models).first(std::min(models.size(), mostModels))) {
-            add("Model", cat(model.path, ": ", model.label(), model.relations.empty() ? "" : cat(" with ", join(model.relations, ", "))));
+            add("Model", cat(model.path, ": ", model.label(),
+                             model.relations.empty() ? "" : cat(" with ", join(model.relations, ", "))));
         }
         add("Models", models.size() > mostModels ? cat("and ", models.size() - mostModels, " more") : "");
         std::vector<std::string> chain = chainNamesOf(payload).value_or(std::vector<std::string>());
@@ -102,14 +108,17 @@ std::string explainState(const DecodedJob& job, Seconds retryAfter) {
     case JobState::Ready:
         return cat("Has waited ", words::span(job.now() - row.availableAt), " for a worker on this queue.");
     case JobState::Delayed:
-        return cat(row.attempts > 0 ? "Released after an attempt. " : "", "Workers pass it by for another ", words::span(row.availableAt - job.now()), '.');
+        return cat(row.attempts > 0 ? "Released after an attempt. " : "", "Workers pass it by for another ",
+                   words::span(row.availableAt - job.now()), '.');
     case JobState::Reserved:
-        return cat("A worker took it ", since, ". Unless that worker finishes, another may take it ", words::relative(*row.reservedAt + retryAfter, job.now()), '.');
+        return cat("A worker took it ", since, ". Unless that worker finishes, another may take it ",
+                   words::relative(*row.reservedAt + retryAfter, job.now()), '.');
     case JobState::Expired:
         return cat("A worker took it ", since, " and has not finished within retry_after (", words::span(retryAfter),
                    "). It crashed, timed out or is still at it; the next worker will take the job again.");
     default:
-        return row.failure->failedAt ? cat("Failed ", since, ". It stays here until it is retried or deleted.") : "It stays here until it is retried or deleted.";
+        return row.failure->failedAt ? cat("Failed ", since, ". It stays here until it is retried or deleted.")
+                                     : "It stays here until it is retried or deleted.";
     }
 }
 

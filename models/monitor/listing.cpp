@@ -83,7 +83,8 @@ std::vector<std::string> someQueuedClasses(Workspace& workspace) {
 
 } // namespace
 
-void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan scan, const std::function<bool(const DecodedJob&)>& visit) {
+void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan scan,
+                  const std::function<bool(const DecodedJob&)>& visit) {
     filter.requireSuitedTo(Filter::Rows::Jobs);
     JobList* list = workspace.list(kind);
     if (!list) {
@@ -100,26 +101,30 @@ void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan
     });
 }
 
-std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query, const std::function<void(const std::vector<JobId>&)>& partial) {
+std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
+                           const std::function<void(const std::vector<JobId>&)>& partial) {
     if (query.sortKey != SortKey::Id) {
         RowSorter sorter;
-        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey)}, [&](const DecodedJob& job) {
-            addSortValue(sorter, job, query.sortKey);
-            return true;
-        });
+        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey)},
+                     [&](const DecodedJob& job) {
+                         addSortValue(sorter, job, query.sortKey);
+                         return true;
+                     });
         return sorter.sorted(query.descending);
     }
     std::vector<JobId> ids;
     const auto started = Steady::now();
     Steady::duration reportAfter = std::chrono::milliseconds(15);
-    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns}, [&](const DecodedJob& job) {
-        ids.push_back(job.row().id);
-        if (partial && (ids.size() < 1024 || ids.size() % 1024 == 0) && Steady::now() - started > reportAfter) {
-            partial(ids);
-            reportAfter = (Steady::now() - started) * 3;
-        }
-        return true;
-    });
+    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns},
+                 [&](const DecodedJob& job) {
+                     ids.push_back(job.row().id);
+                     if (partial && (ids.size() < 1024 || ids.size() % 1024 == 0) &&
+                         Steady::now() - started > reportAfter) {
+                         partial(ids);
+                         reportAfter = (Steady::now() - started) * 3;
+                     }
+                     return true;
+                 });
     return ids;
 }
 
@@ -144,11 +149,13 @@ std::vector<DescribedLock> listLocks(Workspace& workspace, const Filter& filter)
     filter.requireSuitedTo(Filter::Rows::Locks);
     const Settings& settings = workspace.settings();
     std::vector<Lock> locks = workspace.locks() ? workspace.locks()->all() : std::vector<Lock>();
-    const bool needsClasses = std::ranges::any_of(locks, [&](const Lock& lock) { return needsKnownClasses(lock.key, settings); });
+    const bool needsClasses =
+        std::ranges::any_of(locks, [&](const Lock& lock) { return needsKnownClasses(lock.key, settings); });
     const std::vector<std::string> classes = needsClasses ? someQueuedClasses(workspace) : std::vector<std::string>();
     std::vector<DescribedLock> described;
     for (Lock& lock : locks) {
-        if (LockSubject subject = parseLockKey(lock.key, settings, classes); filter.matches(lock, subject, settings.now())) {
+        if (LockSubject subject = parseLockKey(lock.key, settings, classes);
+            filter.matches(lock, subject, settings.now())) {
             described.push_back({std::move(lock), std::move(subject)});
         }
     }

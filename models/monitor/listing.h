@@ -6,7 +6,8 @@
 namespace qs {
 
 /// Visits the jobs that match, by id, until `visit` returns false. No read is open during a visit.
-void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan scan, const std::function<bool(const DecodedJob&)>& visit);
+void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan scan,
+                  const std::function<bool(const DecodedJob&)>& visit);
 
 enum class SortKey { Id, Name, Arguments, Exception, Queue, State, Attempts, Time };
 
@@ -18,7 +19,8 @@ struct ListQuery {
 };
 
 /// The ids of the matching jobs, in order. When sorting by id, `partial` sees them now and then as they are found.
-std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query, const std::function<void(const std::vector<JobId>&)>& partial = {});
+std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
+                           const std::function<void(const std::vector<JobId>&)>& partial = {});
 
 /// The rows that a row id or a uuid names. Throws Error when there are none.
 std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::string& idOrUuid);

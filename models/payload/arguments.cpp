@@ -79,7 +79,8 @@ std::string describeNested(const Value& value, int depth) {
     case Type::Bool:
         return value.isTrue() ? "true" : "false";
     case Type::String:
-        return isUtf8(value.text) ? cat('"', shortened(value.text, rowBytes), '"') : cat("binary, ", words::size(value.text.size()));
+        return isUtf8(value.text) ? cat('"', shortened(value.text, rowBytes), '"')
+                                  : cat("binary, ", words::size(value.text.size()));
     case Type::Array:
         if (depth == 0 && !value.entries.empty()) {
             return cat('[', words::count(std::ssize(value.entries), "item"), ']');
@@ -186,15 +187,20 @@ void appendOutline(const Value& value, std::size_t indent, std::string& text) {
 } // namespace
 
 bool isQueuePlumbing(std::string_view property) {
-    static constexpr auto names = std::to_array<std::string_view>(
-        {"afterCommit", "backoff", "batchId", "chainCatchCallbacks", "chainConnection", "chainQueue", "chained", "connection",
-         "debounceOwner", "deduplicator", "delay", "deleteWhenMissingModels", "failOnTimeout", "failureCallbacks", "job",
-         "maxExceptions", "messageGroup", "middleware", "queue", "retryUntil", "shouldBeEncrypted", "timeout", "tries",
-         "uniqueFor", "uniqueLockOwner"});
+    static constexpr auto names =
+        std::to_array<std::string_view>({"afterCommit",       "backoff",          "batchId", "chainCatchCallbacks",
+                                         "chainConnection",   "chainQueue",       "chained", "connection",
+                                         "debounceOwner",     "deduplicator",     "delay",   "deleteWhenMissingModels",
+                                         "failOnTimeout",     "failureCallbacks", "job",     "maxExceptions",
+                                         "messageGroup",      "middleware",       "queue",   "retryUntil",
+                                         "shouldBeEncrypted", "timeout",          "tries",   "uniqueFor",
+                                         "uniqueLockOwner"});
     return std::ranges::binary_search(names, property);
 }
 
-std::string describeValue(const Value& value) { return describeNested(value, 1); }
+std::string describeValue(const Value& value) {
+    return describeNested(value, 1);
+}
 
 std::string summarizeArguments(const Payload& payload) {
     if (!payload.isReadable()) {
@@ -207,7 +213,9 @@ std::string summarizeArguments(const Payload& payload) {
     return arguments.toText() == "" ? "" : describeValue(arguments);
 }
 
-void writePlainJson(php::JsonWriter& json, const Value& value, const Value& root) { PlainJsonWriter(json, root).write(value); }
+void writePlainJson(php::JsonWriter& json, const Value& value, const Value& root) {
+    PlainJsonWriter(json, root).write(value);
+}
 
 std::string outlineValue(const Value& value) {
     std::string text;

@@ -42,7 +42,8 @@ UnixTime timeAfterInterval(const php::Value& interval, UnixTime now) {
         return sign * std::clamp<std::int64_t>(interval[name].toInteger().value_or(0), -longestSpan, longestSpan);
     };
     const QDateTime start = QDateTime::fromSecsSinceEpoch(now, Qt::UTC);
-    const QDateTime day = start.addYears(static_cast<int>(part("y"))).addMonths(static_cast<int>(part("m"))).addDays(part("d"));
+    const QDateTime day =
+        start.addYears(static_cast<int>(part("y"))).addMonths(static_cast<int>(part("m"))).addDays(part("d"));
     return day.toSecsSinceEpoch() + (part("h") * 3600) + (part("i") * 60) + part("s");
 }
 
@@ -66,15 +67,19 @@ std::optional<UnixTime> dueTime(const php::Value& delay, UnixTime now) {
 
 } // namespace
 
-std::string Callable::name() const { return cat(className, '@', method); }
+std::string Callable::name() const {
+    return cat(className, '@', method);
+}
 
 std::optional<Callable> readTriple(const php::Value& triple) {
-    const bool shaped = triple.isList() && triple.entries.size() <= 3 && triple["0"].isString() && triple["1"].isString();
+    const bool shaped =
+        triple.isList() && triple.entries.size() <= 3 && triple["0"].isString() && triple["1"].isString();
     return shaped ? std::optional(Callable{triple["0"].text, triple["1"].text, &triple["2"]}) : std::nullopt;
 }
 
 std::optional<Callable> callableOf(const php::Value& command) {
-    if (command.isInstanceOf(listenerClass) && command["class"].text == containerClass && command["method"].text == "call") {
+    if (command.isInstanceOf(listenerClass) && command["class"].text == containerClass &&
+        command["method"].text == "call") {
         const std::string_view target = command["data"]["0"].text;
         const std::size_t at = target.find('@');
         if (at != std::string_view::npos) {
@@ -153,7 +158,10 @@ std::string ModelReference::label() const {
 }
 
 ModelReference readModelReference(const php::Value& identifier, std::string path) {
-    ModelReference model{.path = std::move(path), .className = identifier["class"].text, .id = identifier["id"], .connection = identifier["connection"].text};
+    ModelReference model{.path = std::move(path),
+                         .className = identifier["class"].text,
+                         .id = identifier["id"],
+                         .connection = identifier["connection"].text};
     for (const php::Entry& relation : identifier["relations"].entries) {
         model.relations.push_back(relation.value.text);
     }

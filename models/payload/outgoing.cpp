@@ -32,11 +32,15 @@ void fillIn(Value& command, std::string_view property, const Value& value) {
     }
 }
 
-Value stringOrNull(const std::string& text) { return text.empty() ? Value() : Value::string(text); }
+Value stringOrNull(const std::string& text) {
+    return text.empty() ? Value() : Value::string(text);
+}
 
 } // namespace
 
-std::string randomUuid() { return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString(); }
+std::string randomUuid() {
+    return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
+}
 
 std::string orderedUuid() {
     // Laravel's leading 48 bits count hundred-thousandths of a second.
@@ -71,7 +75,8 @@ std::string writePayload(const OutgoingJob& job, const EnvelopeFields& fields, c
     json.key("data").beginObject();
     json.key("commandName").string(job.command.isArray() ? "Illuminate\\Queue\\CallQueuedCallable" : job.command.text);
     json.key("command").string(command).key("batchId").stringOrNull(job.command["batchId"].stringOrEmpty()).endObject();
-    std::string payload = json.key("createdAt").integer(fields.createdAt).key("delay").integer(fields.delay).endObject().take();
+    std::string payload =
+        json.key("createdAt").integer(fields.createdAt).key("delay").integer(fields.delay).endObject().take();
     if (payload.size() > maxInputBytes) {
         throw Error(cat("The payload would be larger than the limit of ", words::size(maxInputBytes), '.'));
     }
@@ -99,7 +104,8 @@ Value modelIdentifier(const ModelReference& model) {
     return identifier;
 }
 
-OutgoingJob chainJobs(OutgoingJob head, std::vector<OutgoingJob> links, const std::string& queue, Value catchCallbacks) {
+OutgoingJob chainJobs(OutgoingJob head, std::vector<OutgoingJob> links, const std::string& queue,
+                      Value catchCallbacks) {
     Value chained = Value::array();
     for (OutgoingJob& link : links) {
         chained.append(storedLink(withOptionsInside(std::move(link))));
@@ -160,7 +166,8 @@ std::optional<OutgoingJob> jobOfCallback(const Value& callback) {
     for (const php::Entry& link : pending["chain"].entries) {
         links.push_back({.command = link.value});
     }
-    OutgoingJob job = chainJobs({.command = pending["job"]}, std::move(links), pending["queue"].text, pending["catchCallbacks"]);
+    OutgoingJob job =
+        chainJobs({.command = pending["job"]}, std::move(links), pending["queue"].text, pending["catchCallbacks"]);
     fillIn(job.command, "connection", pending["connection"]);
     fillIn(job.command, "chainConnection", pending["connection"]);
     fillIn(job.command, "delay", pending["delay"]);

@@ -36,7 +36,8 @@ std::string retriedPayload(php::Value envelope, std::optional<UnixTime> renewedD
 php::Value modelIdentifier(const ModelReference& model);
 
 /// Makes `links` follow `head`. `queue` is for the links that name none.
-OutgoingJob chainJobs(OutgoingJob head, std::vector<OutgoingJob> links, const std::string& queue, php::Value catchCallbacks);
+OutgoingJob chainJobs(OutgoingJob head, std::vector<OutgoingJob> links, const std::string& queue,
+                      php::Value catchCallbacks);
 /// The first of the command's remaining links, carrying the rest. Throws Error when it cannot be read.
 std::optional<OutgoingJob> nextLink(const php::Value& command);
 

@@ -25,8 +25,12 @@ struct Sealed {
     bool isGcm() const { return iv.size() == 12; }
 };
 
-unsigned char* bytesOf(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
-const unsigned char* bytesOf(const std::string& text) { return reinterpret_cast<const unsigned char*>(text.data()); }
+unsigned char* bytesOf(std::string& text) {
+    return reinterpret_cast<unsigned char*>(text.data());
+}
+const unsigned char* bytesOf(const std::string& text) {
+    return reinterpret_cast<const unsigned char*>(text.data());
+}
 
 Sealed unpack(std::string_view envelope) {
     const auto part = [](std::string_view text) {
@@ -46,13 +50,17 @@ Sealed unpack(std::string_view envelope) {
 
 std::string macOf(const Sealed& sealed, const std::string& key) {
     const QByteArray text = QByteArray::fromStdString(toBase64(sealed.iv) + toBase64(sealed.value));
-    return QMessageAuthenticationCode::hash(text, QByteArray::fromStdString(key), QCryptographicHash::Sha256).toHex().toStdString();
+    return QMessageAuthenticationCode::hash(text, QByteArray::fromStdString(key), QCryptographicHash::Sha256)
+        .toHex()
+        .toStdString();
 }
 
 /// Checks `sealed.tag` when decrypting GCM, and fills it when encrypting.
-std::optional<std::string> runCipher(bool encrypting, const std::string& input, const std::string& key, Sealed& sealed) {
+std::optional<std::string> runCipher(bool encrypting, const std::string& input, const std::string& key,
+                                     Sealed& sealed) {
     const std::string name = cat("AES-", key.size() * 8, sealed.isGcm() ? "-GCM" : "-CBC");
-    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(EVP_CIPHER_CTX_new(),
+                                                                                  EVP_CIPHER_CTX_free);
     const auto exchangeTag = [&](int direction) {
         return !sealed.isGcm() || EVP_CIPHER_CTX_ctrl(context.get(), direction, gcmTagBytes, sealed.tag.data()) == 1;
     };
@@ -60,7 +68,8 @@ std::optional<std::string> runCipher(bool encrypting, const std::string& input, 
     int head = 0;
     int tail = 0;
     const bool done =
-        EVP_CipherInit_ex(context.get(), EVP_get_cipherbyname(name.c_str()), nullptr, bytesOf(key), bytesOf(sealed.iv), encrypting ? 1 : 0) == 1 &&
+        EVP_CipherInit_ex(context.get(), EVP_get_cipherbyname(name.c_str()), nullptr, bytesOf(key), bytesOf(sealed.iv),
+                          encrypting ? 1 : 0) == 1 &&
         EVP_CipherUpdate(context.get(), bytesOf(output), &head, bytesOf(input), static_cast<int>(input.size())) == 1 &&
         (encrypting || exchangeTag(EVP_CTRL_GCM_SET_TAG)) &&
         EVP_CipherFinal_ex(context.get(), bytesOf(output) + head, &tail) == 1 &&
@@ -73,7 +82,8 @@ std::optional<std::string> runCipher(bool encrypting, const std::string& input, 
 
 void Keyring::add(std::string_view setting) {
     constexpr std::string_view prefix = "base64:";
-    std::string key = setting.starts_with(prefix) ? fromBase64(setting.substr(prefix.size())).value_or("") : std::string(setting);
+    std::string key =
+        setting.starts_with(prefix) ? fromBase64(setting.substr(prefix.size())).value_or("") : std::string(setting);
     if (key.size() != 16 && key.size() != 32) {
         throw Error("An application key must be 16 or 32 bytes long.", "Check APP_KEY and APP_PREVIOUS_KEYS.");
     }

@@ -23,12 +23,24 @@ std::size_t nameStart(std::string_view key) {
 
 } // namespace
 
-Value Value::boolean(bool value) { return {.type = Type::Bool, .number = value ? 1 : 0}; }
-Value Value::integer(std::int64_t value) { return {.type = Type::Int, .number = value}; }
-Value Value::real(double value) { return {.type = Type::Float, .number = std::bit_cast<std::int64_t>(value)}; }
-Value Value::string(std::string bytes) { return {.type = Type::String, .text = std::move(bytes)}; }
-Value Value::array() { return {.type = Type::Array}; }
-Value Value::object(std::string className) { return {.type = Type::Object, .text = std::move(className)}; }
+Value Value::boolean(bool value) {
+    return {.type = Type::Bool, .number = value ? 1 : 0};
+}
+Value Value::integer(std::int64_t value) {
+    return {.type = Type::Int, .number = value};
+}
+Value Value::real(double value) {
+    return {.type = Type::Float, .number = std::bit_cast<std::int64_t>(value)};
+}
+Value Value::string(std::string bytes) {
+    return {.type = Type::String, .text = std::move(bytes)};
+}
+Value Value::array() {
+    return {.type = Type::Array};
+}
+Value Value::object(std::string className) {
+    return {.type = Type::Object, .text = std::move(className)};
+}
 
 bool Value::isList() const {
     std::int64_t expected = 0;
@@ -37,7 +49,9 @@ bool Value::isList() const {
            });
 }
 
-double Value::toReal() const { return type == Type::Float ? std::bit_cast<double>(number) : static_cast<double>(number); }
+double Value::toReal() const {
+    return type == Type::Float ? std::bit_cast<double>(number) : static_cast<double>(number);
+}
 
 std::optional<std::int64_t> Value::toInteger() const {
     if (type == Type::Int) {
@@ -106,7 +120,9 @@ Value& Value::append(Value value) {
     return *this;
 }
 
-std::string_view Entry::name() const { return std::string_view(key).substr(nameStart(key)); }
+std::string_view Entry::name() const {
+    return std::string_view(key).substr(nameStart(key));
+}
 
 Visibility Entry::visibility() const {
     if (nameStart(key) == 0) {

@@ -60,7 +60,8 @@ private:
                 value += readPiece();
             }
         }
-        if (const char following = m_text[m_text.find_first_not_of(" \t", m_at)]; following != '#' && following != '\n') {
+        if (const char following = m_text[m_text.find_first_not_of(" \t", m_at)];
+            following != '#' && following != '\n') {
             fail("a value with spaces must be in quotes");
         }
         return value;

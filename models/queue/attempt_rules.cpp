@@ -4,14 +4,16 @@
 
 namespace qs {
 
-AttemptRules::AttemptRules(const Payload& payload, std::int64_t attempts, const JobOptions& declared, const JobOptions& worker)
+AttemptRules::AttemptRules(const Payload& payload, std::int64_t attempts, const JobOptions& declared,
+                           const JobOptions& worker)
     : m_options(readJobOptions(payload.envelope, "maxTries").over(declared)), m_attempts(attempts) {
     if (m_options.backoff.empty()) {
         m_options.backoff = readBackoff(payload.envelope["delay"]);
     }
     // The envelope always states these two, so "false" there cannot overrule the class.
     m_options.failOnTimeout = m_options.failOnTimeout == true || declared.failOnTimeout == true;
-    m_options.deleteWhenMissingModels = m_options.deleteWhenMissingModels == true || declared.deleteWhenMissingModels == true ||
+    m_options.deleteWhenMissingModels = m_options.deleteWhenMissingModels == true ||
+                                        declared.deleteWhenMissingModels == true ||
                                         (payload.command && payload.data()["deleteWhenMissingModels"].isTrue());
     m_options = m_options.over(worker);
 }
@@ -32,9 +34,13 @@ bool AttemptRules::isLast(UnixTime now) const {
 
 Seconds AttemptRules::backoff() const {
     const std::vector<Seconds>& steps = m_options.backoff;
-    return steps.empty() ? 0 : steps[static_cast<std::size_t>(std::clamp<std::int64_t>(m_attempts, 1, std::ssize(steps)) - 1)];
+    return steps.empty()
+               ? 0
+               : steps[static_cast<std::size_t>(std::clamp<std::int64_t>(m_attempts, 1, std::ssize(steps)) - 1)];
 }
 
-Seconds AttemptRules::timeout() const { return std::clamp<Seconds>(m_options.timeout.value_or(0), 0, longestSpan); }
+Seconds AttemptRules::timeout() const {
+    return std::clamp<Seconds>(m_options.timeout.value_or(0), 0, longestSpan);
+}
 
 } // namespace qs

@@ -5,7 +5,9 @@
 namespace qs {
 
 /// queue:work's own defaults, for jobs that set nothing.
-inline JobOptions stockWorkerOptions() { return {.tries = 1, .timeout = 60, .backoff = {0}}; }
+inline JobOptions stockWorkerOptions() {
+    return {.tries = 1, .timeout = 60, .backoff = {0}};
+}
 
 /// Laravel's rules for one attempt at a job.
 class AttemptRules {

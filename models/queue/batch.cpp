@@ -33,7 +33,9 @@ std::int64_t Batch::progress() const {
     return total > 0 ? std::llround(100 * processed / static_cast<double>(total)) : 0;
 }
 
-std::int64_t Batch::doneJobs() const { return std::max<std::int64_t>(0, std::min(total - pending, total)); }
+std::int64_t Batch::doneJobs() const {
+    return std::max<std::int64_t>(0, std::min(total - pending, total));
+}
 
 std::int64_t Batch::failedJobs() const {
     return std::max<std::int64_t>(0, std::min<std::int64_t>(std::ssize(failedUuids), total - doneJobs()));
@@ -44,7 +46,8 @@ php::Value Batch::readOptions() const {
         return php::Value::array();
     }
     // PostgreSQL holds them as base64, and Maravel may write JSON.
-    const std::string text = options.find_first_of(":;") == std::string::npos ? fromBase64(options).value_or(options) : options;
+    const std::string text =
+        options.find_first_of(":;") == std::string::npos ? fromBase64(options).value_or(options) : options;
     return text.starts_with('{') || text.starts_with('[') ? php::decodeJson(text) : php::unserialize(text);
 }
 

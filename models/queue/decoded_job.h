@@ -11,7 +11,8 @@ namespace qs {
 class DecodedJob {
 public:
     /// The settings must outlive it.
-    DecodedJob(Job row, const Settings& settings, UnixTime now) : m_row(std::move(row)), m_settings(&settings), m_now(now) {}
+    DecodedJob(Job row, const Settings& settings, UnixTime now)
+        : m_row(std::move(row)), m_settings(&settings), m_now(now) {}
 
     const Job& row() const { return m_row; }
     UnixTime now() const { return m_now; }

@@ -51,7 +51,8 @@ void readRange(Term& term) {
     const std::size_t digits = std::min(term.value.find_first_not_of("<>="), term.value.size());
     const std::string comparison = term.value.substr(0, digits);
     const auto number = parseInteger(term.value.substr(digits));
-    if (!number || *number < 0 || *number == std::numeric_limits<std::int64_t>::max() || !contains(" <= >= = < >  ", cat(' ', comparison, ' '))) {
+    if (!number || *number < 0 || *number == std::numeric_limits<std::int64_t>::max() ||
+        !contains(" <= >= = < >  ", cat(' ', comparison, ' '))) {
         reject(term, cat('"', term.value, "\" is not a number or a comparison"), "Write 3, >2 or <=5.");
     }
     const std::int64_t step = comparison.ends_with('=') ? 0 : 1;
@@ -96,7 +97,8 @@ public:
             term.marker = markerOf(term.value.substr(0, term.value.find('#')));
         } else if (term.field != Field::Argument) {
             // A callable's name is put together from two stored parts.
-            term.marker = markerOf(term.value.substr(0, term.field == Field::Class ? term.value.find('@') : std::string::npos));
+            term.marker =
+                markerOf(term.value.substr(0, term.field == Field::Class ? term.value.find('@') : std::string::npos));
         }
         return term;
     }
@@ -118,9 +120,10 @@ private:
                    rest.substr(colon).starts_with("://")) {
             return;
         } else {
-            reject(term, cat("there is no qualifier \"", name, ":\""),
-                   "Use queue:, class:, state:, model:, arg.NAME:, exception:, batch:, uuid:, id:, attempts: or since:, "
-                   "or put the text in quotes.");
+            reject(
+                term, cat("there is no qualifier \"", name, ":\""),
+                "Use queue:, class:, state:, model:, arg.NAME:, exception:, batch:, uuid:, id:, attempts: or since:, "
+                "or put the text in quotes.");
         }
         m_at += colon + 1;
     }
@@ -162,7 +165,8 @@ Filter::Filter(std::string_view query) {
         m_terms.push_back(std::move(*term));
     }
     // Terms on columns come first, so that a payload is decoded only when they pass.
-    std::ranges::stable_partition(m_terms, [](const Term& term) { return term.field != Field::Text && term.field < Field::Class; });
+    std::ranges::stable_partition(
+        m_terms, [](const Term& term) { return term.field != Field::Text && term.field < Field::Class; });
 }
 
 std::string Filter::term(std::string_view qualifier, std::string_view value) {

@@ -22,13 +22,18 @@ std::optional<UnixTime> stateTime(const Job& job) {
     return job.failure ? job.failure->failedAt : job.reservedAt.value_or(job.availableAt);
 }
 
-std::string_view nameOf(JobState state) { return jobStateNames.at(static_cast<std::size_t>(state)); }
+std::string_view nameOf(JobState state) {
+    return jobStateNames.at(static_cast<std::size_t>(state));
+}
 
 std::optional<JobState> jobStateNamed(std::string_view name) {
     const auto* found = std::ranges::find(jobStateNames, name);
-    return found == jobStateNames.end() ? std::nullopt : std::optional(static_cast<JobState>(found - jobStateNames.begin()));
+    return found == jobStateNames.end() ? std::nullopt
+                                        : std::optional(static_cast<JobState>(found - jobStateNames.begin()));
 }
 
-std::string_view nounOf(JobKind kind) { return kind == JobKind::Failed ? "failed job" : "job"; }
+std::string_view nounOf(JobKind kind) {
+    return kind == JobKind::Failed ? "failed job" : "job";
+}
 
 } // namespace qs

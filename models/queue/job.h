@@ -42,7 +42,9 @@ struct Moment {
     Seconds retryAfter = 0;
 
     JobState stateOf(std::optional<UnixTime> reservedAt, UnixTime availableAt) const;
-    JobState stateOf(const Job& job) const { return job.failure ? JobState::Failed : stateOf(job.reservedAt, job.availableAt); }
+    JobState stateOf(const Job& job) const {
+        return job.failure ? JobState::Failed : stateOf(job.reservedAt, job.availableAt);
+    }
     /// When a worker may take the job, or since when it might have.
     UnixTime claimableAt(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
         return reservedAt ? *reservedAt + retryAfter : availableAt;

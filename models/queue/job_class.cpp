@@ -9,7 +9,8 @@
 namespace qs {
 
 KeyTemplate::KeyTemplate(std::string text) : m_text(std::move(text)) {
-    if (const std::size_t open = m_text.rfind('{'); open != std::string::npos && m_text.find('}', open) == std::string::npos) {
+    if (const std::size_t open = m_text.rfind('{');
+        open != std::string::npos && m_text.find('}', open) == std::string::npos) {
         throw Error("has a { that is never closed");
     }
 }

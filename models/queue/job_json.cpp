@@ -61,11 +61,17 @@ void writeContents(JsonWriter& json, const Payload& payload) {
     const JobOptions options = readJobOptions(payload.envelope, "maxTries");
     json.key("handler").stringOrNull(payload.handlerName());
     json.key("max_tries").integer(options.tries).key("max_exceptions").integer(options.maxExceptions);
-    json.key("timeout").integer(options.timeout).key("retry_until").integer(options.retryUntil).key("backoff").beginList();
+    json.key("timeout")
+        .integer(options.timeout)
+        .key("retry_until")
+        .integer(options.retryUntil)
+        .key("backoff")
+        .beginList();
     for (const Seconds step : options.backoff) {
         json.integer(step);
     }
-    writePlainJson(json.endList().key("data"), payload.command ? argumentsOf(*payload.command) : payload.data(), payload.data());
+    writePlainJson(json.endList().key("data"), payload.command ? argumentsOf(*payload.command) : payload.data(),
+                   payload.data());
     json.key("notes").beginList();
     if (!payload.isReadable()) {
         json.beginObject().key("code").string("unreadable-payload").key("message").string(payload.problem).endObject();

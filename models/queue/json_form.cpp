@@ -15,7 +15,8 @@ JsonForm::JsonForm(const php::Value& value, std::string file, std::string path)
 
 JsonForm JsonForm::operator[](std::string_view key) const {
     const bool indexed = !m_value->entries.empty() && m_value->entries.front().integerKey;
-    return {(*m_value)[key], m_file, indexed ? cat(m_path, '[', key, ']') : cat(m_path, m_path.empty() ? "" : ".", key)};
+    return {(*m_value)[key], m_file,
+            indexed ? cat(m_path, '[', key, ']') : cat(m_path, m_path.empty() ? "" : ".", key)};
 }
 
 void JsonForm::fail(std::string_view cause) const {
@@ -90,7 +91,8 @@ std::optional<bool> JsonForm::flag() const {
 
 std::optional<std::int64_t> JsonForm::amount() const {
     const auto number = m_value->toInteger();
-    const bool fraction = number && m_value->type == php::Type::Float && m_value->toReal() != static_cast<double>(*number);
+    const bool fraction =
+        number && m_value->type == php::Type::Float && m_value->toReal() != static_cast<double>(*number);
     if (isSet() && (!number || fraction || number < 0 || number > longestSpan)) {
         fail(cat("must be a whole number from 0 to ", longestSpan));
     }
@@ -98,7 +100,8 @@ std::optional<std::int64_t> JsonForm::amount() const {
 }
 
 std::vector<std::string_view> JsonForm::withJobOptionKeys(std::vector<std::string_view> others) {
-    others.insert(others.end(), {"tries", "backoff", "timeout", "maxExceptions", "failOnTimeout", "retryFor", "deleteWhenMissingModels"});
+    others.insert(others.end(), {"tries", "backoff", "timeout", "maxExceptions", "failOnTimeout", "retryFor",
+                                 "deleteWhenMissingModels"});
     return others;
 }
 
@@ -126,7 +129,8 @@ php::Value parseJsonFile(std::string_view text, std::string_view file) {
         return php::decodeJson(text, php::JsonSource::Person);
     } catch (const Error& error) {
         const bool backslash = contains(error.what(), "after backslash");
-        throw Error(cat(file, ": ", error.what()), backslash ? "In JSON, write each backslash of a class name twice." : "");
+        throw Error(cat(file, ": ", error.what()),
+                    backslash ? "In JSON, write each backslash of a class name twice." : "");
     }
 }
 

@@ -65,7 +65,8 @@ std::string_view nameOf(LockKind kind) {
 }
 
 bool needsKnownClasses(std::string_view key, const Settings& settings) {
-    return contains(key, uniqueKeyPrefix) && settings.lockKeyFormat.value_or(LockKeyFormat::Joined) == LockKeyFormat::Joined;
+    return contains(key, uniqueKeyPrefix) &&
+           settings.lockKeyFormat.value_or(LockKeyFormat::Joined) == LockKeyFormat::Joined;
 }
 
 LockSubject parseLockKey(std::string_view key, const Settings& settings, const std::vector<std::string>& knownClasses) {
@@ -106,12 +107,15 @@ std::string uniqueLockKey(const Settings& settings, const LockedJob& job, std::s
     return cacheKey(settings, cat(uniqueKeyPrefix, nameInKey(settings, job), joined ? "" : ":", id));
 }
 
-std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id, std::string_view prefix) {
+std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id,
+                           std::string_view prefix) {
     return cacheKey(settings, cat(prefix, nameInKey(settings, job), ':', id));
 }
 
 bool isUniqueKeyOf(std::string_view name, const LockedJob& job) {
-    const auto names = [&](std::string_view candidate) { return name.starts_with(cat(uniqueKeyPrefix, candidate, ':')); };
+    const auto names = [&](std::string_view candidate) {
+        return name.starts_with(cat(uniqueKeyPrefix, candidate, ':'));
+    };
     return names(job.className) || names(job.displayName) || names(hashedName(job.displayName));
 }
 

@@ -30,7 +30,8 @@ struct LockSubject {
 };
 
 /// Up to Laravel 10 nothing stands between class and id, so `knownClasses` help to find the seam.
-LockSubject parseLockKey(std::string_view key, const Settings& settings, const std::vector<std::string>& knownClasses = {});
+LockSubject parseLockKey(std::string_view key, const Settings& settings,
+                         const std::vector<std::string>& knownClasses = {});
 
 /// Whether the key is of that older kind, and cannot be split without knowing the class.
 bool needsKnownClasses(std::string_view key, const Settings& settings);
@@ -49,12 +50,15 @@ constexpr std::string_view overlapKeyPrefix = "laravel-queue-overlap:";
 /// These give whole keys. They throw Error when the settings leave the key uncertain.
 std::string cacheKey(const Settings& settings, std::string_view name);
 std::string uniqueLockKey(const Settings& settings, const LockedJob& job, std::string_view id);
-std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id, std::string_view prefix);
+std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id,
+                           std::string_view prefix);
 
 /// Whether a unique lock's key, without its cache prefix, is one of this job's.
 bool isUniqueKeyOf(std::string_view name, const LockedJob& job);
 
 /// In the database store a lock "without expiry" lasts a day.
-inline UnixTime lockExpiration(Seconds lifetime, UnixTime now) { return now + (lifetime > 0 ? lifetime : 86'400); }
+inline UnixTime lockExpiration(Seconds lifetime, UnixTime now) {
+    return now + (lifetime > 0 ? lifetime : 86'400);
+}
 
 } // namespace qs

@@ -77,7 +77,8 @@ public:
 
     /// Offers rows after `afterId` in Laravel's order until `visit` returns false. With a queue given, rows of other
     /// queues may still be offered. A read is open meanwhile, so `visit` must be quick and must not write.
-    virtual void offer(const std::optional<std::string>& queue, JobId afterId, const std::function<bool(const Candidate&)>& visit) = 0;
+    virtual void offer(const std::optional<std::string>& queue, JobId afterId,
+                       const std::function<bool(const Candidate&)>& visit) = 0;
 
     /// Each of these returns false, and changes nothing, when the row is no longer as the argument says.
     virtual bool reserve(const Job& job, UnixTime now) = 0;
@@ -131,7 +132,8 @@ public:
 
     /// The live entries whose key is `prefix`, or any prefix when that is unknown, then `start`, then anything.
     /// They are keyed without the prefix.
-    virtual std::map<std::string, Item> entries(const std::optional<std::string>& prefix, std::string_view start, UnixTime now) = 0;
+    virtual std::map<std::string, Item> entries(const std::optional<std::string>& prefix, std::string_view start,
+                                                UnixTime now) = 0;
     virtual void put(std::string_view key, const Item& item) = 0;
     virtual void forget(std::string_view key) = 0;
 };
@@ -145,7 +147,8 @@ public:
     virtual bool servesConnection(std::string_view connection) = 0;
     virtual bool hasColumn(const std::string& table, const std::string& column) = 0;
     /// An array of the row's columns.
-    virtual std::optional<php::Value> find(const std::string& table, const std::string& keyColumn, const php::Value& key) = 0;
+    virtual std::optional<php::Value> find(const std::string& table, const std::string& keyColumn,
+                                           const php::Value& key) = 0;
 };
 
 } // namespace qs

@@ -11,7 +11,8 @@ WorkerSignals readWorkerSignals(Workspace& workspace) {
     }
     const Settings& settings = workspace.settings();
     const std::string pausedStart = cat("illuminate:queue:paused:", settings.connection, ':');
-    for (const auto& [key, item] : workspace.cache()->entries(settings.cachePrefix, "illuminate:queue", settings.now())) {
+    for (const auto& [key, item] :
+         workspace.cache()->entries(settings.cachePrefix, "illuminate:queue", settings.now())) {
         if (key == "illuminate:queue:restart") {
             found.restart = item.value;
         } else if (key == "illuminate:queues:paused") {

@@ -6,7 +6,8 @@
 namespace qs {
 namespace {
 
-template <typename Store> Store& required(Store* store, std::string_view table, std::string_view artisanCommand) {
+template <typename Store>
+Store& required(Store* store, std::string_view table, std::string_view artisanCommand) {
     if (!store) {
         throw Error(cat("This database has no ", table, " table."),
                     cat("Create it with `php artisan ", artisanCommand, "` and `php artisan migrate`."));
@@ -16,9 +17,15 @@ template <typename Store> Store& required(Store* store, std::string_view table, 
 
 } // namespace
 
-JobStore& Workspace::requireJobs() { return required(jobs(), "jobs", "queue:table"); }
-FailureStore& Workspace::requireFailures() { return required(failures(), "failed_jobs", "queue:failed-table"); }
-BatchStore& Workspace::requireBatches() { return required(batches(), "job_batches", "queue:batches-table"); }
+JobStore& Workspace::requireJobs() {
+    return required(jobs(), "jobs", "queue:table");
+}
+FailureStore& Workspace::requireFailures() {
+    return required(failures(), "failed_jobs", "queue:failed-table");
+}
+BatchStore& Workspace::requireBatches() {
+    return required(batches(), "job_batches", "queue:batches-table");
+}
 
 LockStore& Workspace::requireLocks() {
     if (!settings().cacheIsOpen) {

@@ -23,11 +23,14 @@ void createTables(sql::Connection& database) {
 }
 
 std::string mailTimeout() {
-    return "Symfony\\Component\\Mailer\\Exception\\TransportException: Connection to \"smtp.example.com:587\" timed out. in "
+    return "Symfony\\Component\\Mailer\\Exception\\TransportException: Connection to \"smtp.example.com:587\" timed "
+           "out. in "
            "/var/www/shop/vendor/symfony/mailer/Transport/Smtp/Stream/SocketStream.php:154\nStack trace:\n"
-           "#0 /var/www/shop/vendor/laravel/framework/src/Illuminate/Mail/Mailer.php(584): Symfony\\Component\\Mailer\\Transport\\Smtp\\SmtpTransport->send()\n"
+           "#0 /var/www/shop/vendor/laravel/framework/src/Illuminate/Mail/Mailer.php(584): "
+           "Symfony\\Component\\Mailer\\Transport\\Smtp\\SmtpTransport->send()\n"
            "#1 /var/www/shop/app/Jobs/SendOrderConfirmation.php(27): Illuminate\\Mail\\Mailer->send()\n"
-           "#2 /var/www/shop/vendor/laravel/framework/src/Illuminate/Container/BoundMethod.php(36): App\\Jobs\\SendOrderConfirmation->handle()\n"
+           "#2 /var/www/shop/vendor/laravel/framework/src/Illuminate/Container/BoundMethod.php(36): "
+           "App\\Jobs\\SendOrderConfirmation->handle()\n"
            "#3 {main}";
 }
 
@@ -48,8 +51,9 @@ void addPast(sql::SqlWorkspace& workspace, const JobClasses& classes) {
             workspace.requireFailures().record(row);
             workspace.requireJobs().remove(row.id);
         }
-        workspace.connection().execute("UPDATE jobs SET attempts = 1, reserved_at = ?1, available_at = ?1, created_at = ?1 WHERE id = ?2",
-                                       {now - 200, *dropped.id});
+        workspace.connection().execute(
+            "UPDATE jobs SET attempts = 1, reserved_at = ?1, available_at = ?1, created_at = ?1 WHERE id = ?2",
+            {now - 200, *dropped.id});
         workspace.requireLocks().acquire({cat(cachePrefix, "nightly-stock-sync"), "h3Xw0qLm7TzR5bKd", now + 1800}, now);
     });
 }
@@ -70,13 +74,16 @@ void writeDatabase(const std::string& path) {
     const std::string absolutePath = QFileInfo(file).absoluteFilePath().toStdString();
     auto database = sql::openSqlite(absolutePath, Access::Write);
     createTables(*database);
-    sql::SqlWorkspace workspace(std::move(database), {}, {.cachePrefix = std::string(cachePrefix), .lockKeyFormat = LockKeyFormat::Hashed});
+    sql::SqlWorkspace workspace(std::move(database), {},
+                                {.cachePrefix = std::string(cachePrefix), .lockKeyFormat = LockKeyFormat::Hashed});
     const JobClasses classes = handlers(absolutePath).classes;
     addPast(workspace, classes);
     dispatchWork(workspace, classes, openingWork());
     removeUnfinished.dismiss();
 }
 
-bool isSample(Workspace& workspace) { return workspace.records() && workspace.records()->hasColumn("queuescope_sample", "version"); }
+bool isSample(Workspace& workspace) {
+    return workspace.records() && workspace.records()->hasColumn("queuescope_sample", "version");
+}
 
 } // namespace qs::sample

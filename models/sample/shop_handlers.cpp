@@ -64,7 +64,8 @@ public:
 
     [[noreturn]] void raise(std::string_view className, const std::string& message) const {
         const std::string file = cat("/var/www/shop/app/Jobs/", shortNameOf(m_call.job.payload()), ".php");
-        throw EarlyOutcome({.kind = Outcome::Kind::Threw, .exception = formatException({std::string(className), message, file, 31})});
+        throw EarlyOutcome(
+            {.kind = Outcome::Kind::Threw, .exception = formatException({std::string(className), message, file, 31})});
     }
 
 private:
@@ -84,9 +85,11 @@ void sendOrderConfirmation(ShopJob& job) {
 void chargeOrder(ShopJob& job) {
     job.awaitService(80);
     if (job.attempt() == 1 && job.modelId() % 11 == 0) {
-        job.raise("Illuminate\\Http\\Client\\ConnectionException", "cURL error 28: the payment gateway did not answer in time.");
+        job.raise("Illuminate\\Http\\Client\\ConnectionException",
+                  "cURL error 28: the payment gateway did not answer in time.");
     }
-    if (job.database().scalar("SELECT 1 FROM customers WHERE id = ? AND card = '0002'", {job.column("customer_id").number})) {
+    if (job.database().scalar("SELECT 1 FROM customers WHERE id = ? AND card = '0002'",
+                              {job.column("customer_id").number})) {
         job.raise("App\\Exceptions\\PaymentDeclined", cat("The card for order ", job.modelId(), " was declined."));
     }
     job.write("UPDATE orders SET status = 'paid' WHERE id = ?", {job.modelId()});
@@ -101,19 +104,23 @@ void resizeCover(ShopJob& job) {
 }
 
 void processBooks(ShopJob& job) {
-    job.write("UPDATE authors SET catalogue_cents = (SELECT sum(price) FROM books WHERE author_id = authors.id) WHERE id = ?", {job.modelId()});
+    job.write(
+        "UPDATE authors SET catalogue_cents = (SELECT sum(price) FROM books WHERE author_id = authors.id) WHERE id = ?",
+        {job.modelId()});
 }
 
 void generateSalesReport(ShopJob& job) {
     job.awaitService(400);
-    job.write("INSERT OR REPLACE INTO reports (name, body) SELECT ?, group_concat(line, char(10)) FROM "
-              "(SELECT title || ': ' || sum(cents) AS line FROM orders JOIN books ON books.id = book_id GROUP BY title)",
-              {job.text("report")});
+    job.write(
+        "INSERT OR REPLACE INTO reports (name, body) SELECT ?, group_concat(line, char(10)) FROM "
+        "(SELECT title || ': ' || sum(cents) AS line FROM orders JOIN books ON books.id = book_id GROUP BY title)",
+        {job.text("report")});
 }
 
 void uploadReport(ShopJob& job) {
     job.awaitService(300);
-    job.write("UPDATE reports SET url = 's3://' || ? || '/' || name WHERE name = ?", {job.text("bucket"), job.text("report")});
+    job.write("UPDATE reports SET url = 's3://' || ? || '/' || name WHERE name = ?",
+              {job.text("bucket"), job.text("report")});
 }
 
 void notifyOwner(ShopJob& job) {
@@ -123,32 +130,38 @@ void notifyOwner(ShopJob& job) {
 
 void exportOrders(ShopJob& job) {
     job.awaitService(130);
-    job.write("INSERT OR REPLACE INTO export_parts SELECT ?1, group_concat(id || ',' || cents || ',' || status, char(10)) "
-              "FROM orders WHERE id >= ?1 AND id < ?1 + ?2",
-              {job.number("firstOrder"), job.number("count")});
+    job.write(
+        "INSERT OR REPLACE INTO export_parts SELECT ?1, group_concat(id || ',' || cents || ',' || status, char(10)) "
+        "FROM orders WHERE id >= ?1 AND id < ?1 + ?2",
+        {job.number("firstOrder"), job.number("count")});
 }
 
 void importCustomer(ShopJob& job) {
     job.awaitService(60);
     if (!contains(job.text("email"), "@")) {
-        job.raise("UnexpectedValueException", cat("Line ", job.number("line"), ": \"", job.text("email"), "\" is not an email address."));
+        job.raise("UnexpectedValueException",
+                  cat("Line ", job.number("line"), ": \"", job.text("email"), "\" is not an email address."));
     }
     job.write("INSERT OR IGNORE INTO customers (email) VALUES (?)", {job.text("email")});
 }
 
 void recalculateBalance(ShopJob& job) {
     job.awaitService(200);
-    job.write("UPDATE customers SET balance = (SELECT total(cents) FROM orders WHERE customer_id = customers.id AND status = 'new') WHERE id = ?",
+    job.write("UPDATE customers SET balance = (SELECT total(cents) FROM orders WHERE customer_id = customers.id AND "
+              "status = 'new') WHERE id = ?",
               {job.modelId()});
 }
 
 void updateStatement(ShopJob& job) {
     job.awaitService(std::min<std::int64_t>(job.number("months"), 120) * 130);
-    job.write("INSERT OR REPLACE INTO statements SELECT ?1, count(*), total(cents) FROM orders WHERE customer_id = ?1", {job.modelId()});
+    job.write("INSERT OR REPLACE INTO statements SELECT ?1, count(*), total(cents) FROM orders WHERE customer_id = ?1",
+              {job.modelId()});
 }
 
 void refreshSearchIndex(ShopJob& job) {
-    job.write("UPDATE books SET search_text = lower(title || ' ' || (SELECT name FROM authors WHERE id = author_id)) WHERE id = ?", {job.number("bookId")});
+    job.write("UPDATE books SET search_text = lower(title || ' ' || (SELECT name FROM authors WHERE id = author_id)) "
+              "WHERE id = ?",
+              {job.number("bookId")});
 }
 
 /// An application queues one to see that a worker is alive, so running it is all there is to do.

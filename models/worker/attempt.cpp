@@ -48,7 +48,8 @@ WorkerEvent settleAttempt(Workspace& workspace, const Attempt& attempt) {
         workspace.requireFailures().record(
             {.queue = row.queue,
              .payload = row.payload,
-             .failure = Failure{event.uuid.empty() ? randomUuid() : event.uuid, workspace.settings().connection, settlement.exception, now}});
+             .failure = Failure{event.uuid.empty() ? randomUuid() : event.uuid, workspace.settings().connection,
+                                settlement.exception, now}});
         break;
     case Settlement::Kind::Abandoned:
         event.kind = WorkerEvent::Kind::TimedOut;
@@ -57,6 +58,8 @@ WorkerEvent settleAttempt(Workspace& workspace, const Attempt& attempt) {
     return event;
 }
 
-void refundClaim(Workspace& workspace, const Claim& claim) { workspace.requireJobs().amend(claim, claim.attempts - 1, std::nullopt); }
+void refundClaim(Workspace& workspace, const Claim& claim) {
+    workspace.requireJobs().amend(claim, claim.attempts - 1, std::nullopt);
+}
 
 } // namespace qs

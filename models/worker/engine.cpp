@@ -12,7 +12,10 @@ namespace qs {
 using namespace std::chrono_literals;
 
 Engine::Engine(Source source, std::unique_ptr<Runner> runner, EngineOptions options)
-    : m_source(std::move(source)), m_runner(std::move(runner)), m_options(std::move(options)), m_status{.state = WorkerState::Running},
+    : m_source(std::move(source)),
+      m_runner(std::move(runner)),
+      m_options(std::move(options)),
+      m_status{.state = WorkerState::Running},
       m_thread([this] { run(); }) {}
 
 Engine::~Engine() {
@@ -110,7 +113,8 @@ void Engine::work(Workspace& workspace) {
         m_bell.wait_for(lock, nap, [&] { return m_rung; });
         m_rung = false;
     }
-    notify(shift.reasonToStop().empty() ? "The worker stopped." : cat("The worker stopped: ", shift.reasonToStop(), '.'));
+    notify(shift.reasonToStop().empty() ? "The worker stopped."
+                                        : cat("The worker stopped: ", shift.reasonToStop(), '.'));
 }
 
 bool Engine::step(Shift& shift) {
@@ -122,7 +126,8 @@ bool Engine::step(Shift& shift) {
         publish(shift.round(state == WorkerState::Running));
         m_failuresInARow = 0;
     } catch (const Cancelled&) {
-        throw Error("The worker was stopped before it could write its last outcomes.", "The next worker on this machine writes them.");
+        throw Error("The worker was stopped before it could write its last outcomes.",
+                    "The next worker on this machine writes them.");
     } catch (const StoreError& error) {
         // A worker that runs for good waits for the database. One that is meant to end does not wait for ever.
         ++m_failuresInARow;
@@ -149,7 +154,8 @@ void Engine::publish(std::vector<WorkerEvent> events) {
     for (WorkerEvent& event : events) {
         m_status.done += event.kind == WorkerEvent::Kind::Done ? 1 : 0;
         m_status.failed += event.kind == WorkerEvent::Kind::Failed ? 1 : 0;
-        m_status.released += event.kind == WorkerEvent::Kind::Released || event.kind == WorkerEvent::Kind::TimedOut ? 1 : 0;
+        m_status.released +=
+            event.kind == WorkerEvent::Kind::Released || event.kind == WorkerEvent::Kind::TimedOut ? 1 : 0;
         m_events.push_back(std::move(event));
         if (m_events.size() > mostEvents) {
             m_events.pop_front();
@@ -157,7 +163,9 @@ void Engine::publish(std::vector<WorkerEvent> events) {
     }
 }
 
-void Engine::notify(std::string message) { publish({{.time = m_source.settings.now(), .message = std::move(message)}}); }
+void Engine::notify(std::string message) {
+    publish({{.time = m_source.settings.now(), .message = std::move(message)}});
+}
 
 void Engine::wake() {
     const std::scoped_lock lock(m_bellMutex);

@@ -40,7 +40,9 @@ std::optional<Overlap> readOverlap(const JsonForm& form) {
     if (!isDeclared(form, {"key", "releaseAfter", "expireAfter", "dontRelease", "shared"})) {
         return std::nullopt;
     }
-    Overlap overlap{.key = readKey(form["key"]), .expireAfter = form["expireAfter"].amount().value_or(0), .shared = form["shared"].flag() == true};
+    Overlap overlap{.key = readKey(form["key"]),
+                    .expireAfter = form["expireAfter"].amount().value_or(0),
+                    .shared = form["shared"].flag() == true};
     overlap.releaseAfter = form["releaseAfter"].amount().value_or(0);
     if (form["dontRelease"].flag() == true) {
         if (form["releaseAfter"].isSet()) {
@@ -52,7 +54,8 @@ std::optional<Overlap> readOverlap(const JsonForm& form) {
 }
 
 JobClass readJobClass(const JsonForm& entry) {
-    entry.allowKeys(JsonForm::withJobOptionKeys({"command", "queue", "unique", "withoutOverlapping", "skipIfBatchCancelled", "models", "encrypted"}));
+    entry.allowKeys(JsonForm::withJobOptionKeys(
+        {"command", "queue", "unique", "withoutOverlapping", "skipIfBatchCancelled", "models", "encrypted"}));
     JobClass declared{.options = entry.jobOptions(),
                       .retryFor = entry["retryFor"].amount(),
                       .queue = entry["queue"].textOr(""),
@@ -76,7 +79,8 @@ Program readProgram(const JsonForm& command, const QDir& folder) {
     const QString name = toQString(words.front());
     const QString path = QStandardPaths::findExecutable(name.contains(u'/') ? folder.absoluteFilePath(name) : name);
     if (path.isEmpty()) {
-        command["0"].fail(cat("names \"", words.front(), "\", which is ", name.contains(u'/') ? "not an executable file" : "not a program on the PATH"));
+        command["0"].fail(cat("names \"", words.front(), "\", which is ",
+                              name.contains(u'/') ? "not an executable file" : "not a program on the PATH"));
     }
     words.erase(words.begin());
     return {path.toStdString(), std::move(words), folder.absolutePath().toStdString()};
@@ -84,7 +88,8 @@ Program readProgram(const JsonForm& command, const QDir& folder) {
 
 } // namespace
 
-Handlers readHandlers(const JsonForm& file, const std::function<Handler(const std::string&, const JsonForm&)>& handlerFor) {
+Handlers readHandlers(const JsonForm& file,
+                      const std::function<Handler(const std::string&, const JsonForm&)>& handlerFor) {
     Handlers handlers;
     for (const auto& [key, entry] : file.members()) {
         const std::size_t at = std::min(key.find('@'), key.size());
@@ -100,7 +105,8 @@ Handlers readHandlersFile(const std::string& path) {
     const QDir folder = QFileInfo(toQString(path)).absoluteDir();
     return readHandlers({document, path}, [&](const std::string& /*name*/, const JsonForm& entry) {
         const Program program = readProgram(entry["command"], folder);
-        return Handler{.run = [program](const HandlerCall& call) { return runProgram(program, call); }, .external = true};
+        return Handler{.run = [program](const HandlerCall& call) { return runProgram(program, call); },
+                       .external = true};
     });
 }
 

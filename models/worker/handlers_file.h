@@ -9,6 +9,7 @@ namespace qs {
 Handlers readHandlersFile(const std::string& path);
 
 /// The same format, for handlers that are not programs. `handlerFor` gets each name and its entry.
-Handlers readHandlers(const JsonForm& file, const std::function<Handler(const std::string&, const JsonForm&)>& handlerFor);
+Handlers readHandlers(const JsonForm& file,
+                      const std::function<Handler(const std::string&, const JsonForm&)>& handlerFor);
 
 } // namespace qs

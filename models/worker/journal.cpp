@@ -34,14 +34,19 @@ namespace {
 constexpr std::string_view journalHeader = "queuescope journal 1\n";
 
 std::string journalStem(std::string_view sourceLocation) {
-    return QCryptographicHash::hash(QByteArrayView(sourceLocation), QCryptographicHash::Sha256).toHex().left(24).toStdString() + '-';
+    return QCryptographicHash::hash(QByteArrayView(sourceLocation), QCryptographicHash::Sha256)
+               .toHex()
+               .left(24)
+               .toStdString() +
+           '-';
 }
 
 int openLocked(const std::string& path, int flags) {
     const int descriptor = open(path.c_str(), flags | O_RDWR | O_APPEND | O_CLOEXEC, 0600);
-    struct stat status {};
+    struct stat status{};
     // Its owner may have replaced or removed the file between the open and the lock.
-    if (descriptor >= 0 && (flock(descriptor, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor, &status) != 0 || status.st_nlink == 0)) {
+    if (descriptor >= 0 &&
+        (flock(descriptor, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor, &status) != 0 || status.st_nlink == 0)) {
         close(descriptor);
         return -1;
     }
@@ -52,10 +57,12 @@ int openLocked(const std::string& path, int flags) {
 
 std::unique_ptr<Journal> Journal::create(std::string_view sourceLocation) {
     const std::string folder = stateFolder("journals");
-    std::unique_ptr<Journal> journal(new Journal(cat(folder, '/', journalStem(sourceLocation), randomUuid(), ".journal"), -1));
+    std::unique_ptr<Journal> journal(
+        new Journal(cat(folder, '/', journalStem(sourceLocation), randomUuid(), ".journal"), -1));
     journal->compact();
     if (!journal->m_sound) {
-        throw Error(cat("The worker cannot write its journal in ", folder, '.'), "Free some space, or set XDG_STATE_HOME.");
+        throw Error(cat("The worker cannot write its journal in ", folder, '.'),
+                    "Free some space, or set XDG_STATE_HOME.");
     }
     return journal;
 }
@@ -143,7 +150,11 @@ void Journal::started(JobId id) {
 
 void Journal::finished(JobId id, const Outcome& outcome) {
     const std::scoped_lock lock(m_mutex);
-    add({.type = Record::Type::Finish, .id = id, .first = static_cast<std::int64_t>(outcome.kind), .second = outcome.delay}, outcome.exception);
+    add({.type = Record::Type::Finish,
+         .id = id,
+         .first = static_cast<std::int64_t>(outcome.kind),
+         .second = outcome.delay},
+        outcome.exception);
     write();
 }
 
@@ -176,7 +187,8 @@ void Journal::apply(const Record& record, std::string_view text) {
         return;
     }
     if (record.type == Record::Type::Claim) {
-        m_entries[record.id] = {.claim = {record.id, record.first, record.second}, .renewedAt = record.second, .claimPending = true};
+        m_entries[record.id] = {
+            .claim = {record.id, record.first, record.second}, .renewedAt = record.second, .claimPending = true};
         return;
     }
     const auto found = m_entries.find(record.id);

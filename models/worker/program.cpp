@@ -44,10 +44,13 @@ private:
     int m_descriptor;
 };
 
-void keepTail(QByteArray& kept, const QByteArray& more) { kept = (kept + more.right(keptOutputBytes)).right(keptOutputBytes); }
+void keepTail(QByteArray& kept, const QByteArray& more) {
+    kept = (kept + more.right(keptOutputBytes)).right(keptOutputBytes);
+}
 
 Outcome programError(Outcome::Kind kind, const Program& program, std::string_view className, std::string_view message) {
-    return {.kind = kind, .exception = formatException({cat("Queuescope\\", className), std::string(message), program.path})};
+    return {.kind = kind,
+            .exception = formatException({cat("Queuescope\\", className), std::string(message), program.path})};
 }
 
 Outcome outcomeOfReply(const Program& program, std::string_view reply) {
@@ -59,11 +62,13 @@ Outcome outcomeOfReply(const Program& program, std::string_view reply) {
     if (const auto delay = parseInteger(rest.empty() ? "0" : rest); verb == "release" && delay >= 0) {
         return {.kind = Outcome::Kind::Released, .delay = std::min(*delay, longestSpan)};
     }
-    return programError(Outcome::Kind::Threw, program, "HandlerFailed",
-                        cat("The reply \"", shortened(reply, 200), R"(" is neither "release SECONDS" nor "fail REASON".)"));
+    return programError(
+        Outcome::Kind::Threw, program, "HandlerFailed",
+        cat("The reply \"", shortened(reply, 200), R"(" is neither "release SECONDS" nor "fail REASON".)"));
 }
 
-Outcome outcomeOfExit(const Program& program, const QProcess& process, std::string_view reply, std::string_view errors) {
+Outcome outcomeOfExit(const Program& program, const QProcess& process, std::string_view reply,
+                      std::string_view errors) {
     const bool exited = process.exitStatus() == QProcess::NormalExit;
     if (exited && !reply.empty()) {
         return outcomeOfReply(program, reply);
@@ -71,7 +76,8 @@ Outcome outcomeOfExit(const Program& program, const QProcess& process, std::stri
     if (exited && process.exitCode() == 0) {
         return {};
     }
-    const std::string ending = cat("The handler ", exited ? "exited with status " : "was killed by signal ", process.exitCode(), '.');
+    const std::string ending =
+        cat("The handler ", exited ? "exited with status " : "was killed by signal ", process.exitCode(), '.');
     return programError(Outcome::Kind::Threw, program, "HandlerFailed", errors.empty() ? ending : errors);
 }
 
@@ -94,7 +100,8 @@ Outcome runProgram(const Program& program, const HandlerCall& call) {
     });
     process.start(toQString(program.path), arguments);
     if (!process.waitForStarted()) {
-        return programError(Outcome::Kind::Threw, program, "HandlerFailed", cat("The handler did not start: ", process.errorString().toStdString()));
+        return programError(Outcome::Kind::Threw, program, "HandlerFailed",
+                            cat("The handler did not start: ", process.errorString().toStdString()));
     }
     const auto group = static_cast<pid_t>(process.processId());
     process.write(QByteArray::fromStdString(jobDetailJson(call.job, call.modelRows) + '\n'));
@@ -112,7 +119,8 @@ Outcome runProgram(const Program& program, const HandlerCall& call) {
         keepTail(output, process.readAllStandardOutput());
         keepTail(errors, process.readAllStandardError());
     }
-    Outcome outcome = interruption.value_or(outcomeOfExit(program, process, reply.read(), errors.trimmed().toStdString()));
+    Outcome outcome =
+        interruption.value_or(outcomeOfExit(program, process, reply.read(), errors.trimmed().toStdString()));
     outcome.note = (outcome.exception.empty() ? output + errors : output).trimmed().toStdString();
     return outcome;
 }

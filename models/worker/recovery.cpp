@@ -25,7 +25,8 @@ public:
         m_journal.confirm();
         if (m_refunded > 0) {
             m_events.push_back({.time = m_workspace.settings().now(),
-                                .message = cat("Handed back ", words::count(m_refunded, "job"), " that a crashed worker had claimed but not started.")});
+                                .message = cat("Handed back ", words::count(m_refunded, "job"),
+                                               " that a crashed worker had claimed but not started.")});
         }
         return std::move(m_events);
     }
@@ -33,26 +34,31 @@ public:
 private:
     std::optional<Job> rowStillHeld(const Journal::Entry& entry) const {
         auto row = m_workspace.requireJobs().find(entry.claim.id);
-        const bool held = row && row->attempts == entry.claim.attempts && row->reservedAt >= entry.claim.reservedAt && row->reservedAt <= entry.renewedAt;
+        const bool held = row && row->attempts == entry.claim.attempts && row->reservedAt >= entry.claim.reservedAt &&
+                          row->reservedAt <= entry.renewedAt;
         return held ? row : std::nullopt;
     }
 
     /// A crash between a commit and its note leaves that open, unless the commit also removed a finished job.
     std::optional<bool> lastTransactionCommitted() const {
         const auto witness = std::ranges::find_if(m_entries, [](const Journal::Entry& entry) {
-            return entry.closePending && entry.phase == Journal::Phase::Finished && entry.outcome.kind != Outcome::Kind::TimedOut;
+            return entry.closePending && entry.phase == Journal::Phase::Finished &&
+                   entry.outcome.kind != Outcome::Kind::TimedOut;
         });
         return witness == m_entries.end() ? std::nullopt : std::optional(!rowStillHeld(*witness));
     }
 
     void recover(const Journal::Entry& entry) {
-        const bool notOurs = (entry.claimPending && m_lastCommitted == false) || (entry.closePending && m_lastCommitted == true);
+        const bool notOurs =
+            (entry.claimPending && m_lastCommitted == false) || (entry.closePending && m_lastCommitted == true);
         const auto row = notOurs ? std::nullopt : rowStillHeld(entry);
         if (!row) {
             m_closed.push_back(entry.claim.id);
             return;
         }
-        const Attempt attempt{.task = m_runner.consider(m_workspace, *row).task, .claim = {row->id, row->attempts, *row->reservedAt}, .outcome = entry.outcome};
+        const Attempt attempt{.task = m_runner.consider(m_workspace, *row).task,
+                              .claim = {row->id, row->attempts, *row->reservedAt},
+                              .outcome = entry.outcome};
         if (entry.phase == Journal::Phase::Finished) {
             // Without its handler the entry waits for a worker that has one.
             if (attempt.task) {

@@ -21,8 +21,9 @@ ModelFetch::ModelFetch(Workspace& workspace, const JobClass& declared, const Pay
                         "If that is this database, declare the model in the handlers file.");
         }
         if (needsTable && (!records || !records->hasColumn(place.table, place.key))) {
-            throw Error(cat("There is no table ", place.table, " with a column ", place.key, " for ", model.className, '.'),
-                        "Declare the model's table and key in the handlers file.");
+            throw Error(
+                cat("There is no table ", place.table, " with a column ", place.key, " for ", model.className, '.'),
+                "Declare the model's table and key in the handlers file.");
         }
         m_models.emplace_back(std::move(model), std::move(place));
     }
@@ -55,7 +56,8 @@ Middleware::Middleware(Workspace& workspace, const JobClass& declared, const Dec
     if (declared.overlap) {
         addLock(workspace, *declared.overlap, declared.overlap->key.fill(payload.data()), overlapKeyPrefix);
     }
-    for (const php::Entry& entry : payload.command ? std::span(payload.data()["middleware"].entries) : std::span<const php::Entry>()) {
+    for (const php::Entry& entry :
+         payload.command ? std::span(payload.data()["middleware"].entries) : std::span<const php::Entry>()) {
         const php::Value& stored = entry.value;
         if (stored.isInstanceOf("Illuminate\\Queue\\Middleware\\SkipIfBatchCancelled")) {
             m_skipIfBatchCancelled = true;
@@ -75,7 +77,8 @@ Middleware::Middleware(Workspace& workspace, const JobClass& declared, const Dec
 }
 
 std::optional<Outcome> Middleware::enter(Workspace& workspace) const {
-    const auto batch = m_skipIfBatchCancelled ? workspace.requireBatches().find(m_job.payload().batchId()) : std::nullopt;
+    const auto batch =
+        m_skipIfBatchCancelled ? workspace.requireBatches().find(m_job.payload().batchId()) : std::nullopt;
     if (batch && batch->cancelledAt) {
         return Outcome{.note = "Skipped: its batch was cancelled."};
     }
@@ -84,7 +87,8 @@ std::optional<Outcome> Middleware::enter(Workspace& workspace) const {
         if (!workspace.requireLocks().acquire({lock.key, lockOwner(), lockExpiration(lock.expireAfter, now)}, now)) {
             return Outcome{.kind = lock.releaseAfter ? Outcome::Kind::Released : Outcome::Kind::Completed,
                            .delay = lock.releaseAfter.value_or(0),
-                           .note = cat(lock.releaseAfter ? "Another" : "Dropped: another", " job holds its overlap lock.")};
+                           .note =
+                               cat(lock.releaseAfter ? "Another" : "Dropped: another", " job holds its overlap lock.")};
         }
     }
     return std::nullopt;
@@ -102,8 +106,10 @@ void Middleware::addLock(Workspace& workspace, const Overlap& overlap, std::stri
     const std::string name = payload.handlerName();
     const LockedJob job{name, payload.command && !callableOf(*payload.command) ? payload.displayName() : name};
     const auto bounded = [](Seconds seconds) { return std::clamp<Seconds>(seconds, 0, longestSpan); };
-    m_locks.push_back({overlap.shared ? cacheKey(workspace.settings(), cat(prefix, id)) : overlapLockKey(workspace.settings(), job, id, prefix),
-                       overlap.releaseAfter ? std::optional(bounded(*overlap.releaseAfter)) : std::nullopt, bounded(overlap.expireAfter)});
+    m_locks.push_back({overlap.shared ? cacheKey(workspace.settings(), cat(prefix, id))
+                                      : overlapLockKey(workspace.settings(), job, id, prefix),
+                       overlap.releaseAfter ? std::optional(bounded(*overlap.releaseAfter)) : std::nullopt,
+                       bounded(overlap.expireAfter)});
 }
 
 /// It follows from the claim, so that the lock can be freed after a crash.

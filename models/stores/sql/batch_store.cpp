@@ -9,7 +9,8 @@ namespace {
 
 class SqlBatchStore final : public BatchStore {
 public:
-    SqlBatchStore(Connection& connection, const std::string& table) : m_database(connection), m_table(connection.quoted(table)) {}
+    SqlBatchStore(Connection& connection, const std::string& table)
+        : m_database(connection), m_table(connection.quoted(table)) {}
 
     std::vector<Batch> all() override {
         constexpr std::size_t sliceRows = 2000;
@@ -17,7 +18,8 @@ public:
         for (std::size_t before = 0; before == 0 || batches.size() == before;) {
             const std::string after = batches.empty() ? "" : batches.back().id;
             before = batches.size() + sliceRows;
-            std::ranges::move(m_database.collect(cat(select("NULL"), " WHERE id > ? ORDER BY id LIMIT ", sliceRows), {after}, toBatch),
+            std::ranges::move(m_database.collect(cat(select("NULL"), " WHERE id > ? ORDER BY id LIMIT ", sliceRows),
+                                                 {after}, toBatch),
                               std::back_inserter(batches));
         }
         std::ranges::reverse(batches);
@@ -25,20 +27,28 @@ public:
     }
 
     std::int64_t countUnfinished() override {
-        return m_database.scalar(cat("SELECT count(*) FROM ", m_table, " WHERE finished_at IS NULL AND total_jobs > 0")).value_or(0);
+        return m_database.scalar(cat("SELECT count(*) FROM ", m_table, " WHERE finished_at IS NULL AND total_jobs > 0"))
+            .value_or(0);
     }
 
-    std::optional<Batch> find(std::string_view id) override { return m_database.first(select("options") + " WHERE id = ?", {id}, toBatch); }
+    std::optional<Batch> find(std::string_view id) override {
+        return m_database.first(select("options") + " WHERE id = ?", {id}, toBatch);
+    }
 
     void create(const Batch& batch) override {
-        m_database.execute(cat("INSERT INTO ", m_table, " (id, name, total_jobs, pending_jobs, failed_jobs, failed_job_ids, options, created_at) "
-                               "VALUES (?, ?, ?, ?, 0, '[]', ?, ?)"),
-                           {batch.id, batch.name, batch.total, batch.pending, batch.options, batch.createdAt});
+        m_database.execute(
+            cat("INSERT INTO ", m_table,
+                " (id, name, total_jobs, pending_jobs, failed_jobs, failed_job_ids, options, created_at) "
+                "VALUES (?, ?, ?, ?, 0, '[]', ?, ?)"),
+            {batch.id, batch.name, batch.total, batch.pending, batch.options, batch.createdAt});
     }
 
     void update(const Batch& batch) override {
-        m_database.execute(cat("UPDATE ", m_table, " SET pending_jobs = ?, failed_jobs = ?, failed_job_ids = ?, cancelled_at = ?, finished_at = ? WHERE id = ?"),
-                           {batch.pending, batch.failed, php::JsonWriter().strings(batch.failedUuids).take(), batch.cancelledAt, batch.finishedAt, batch.id});
+        m_database.execute(cat("UPDATE ", m_table,
+                               " SET pending_jobs = ?, failed_jobs = ?, failed_job_ids = ?, cancelled_at = ?, "
+                               "finished_at = ? WHERE id = ?"),
+                           {batch.pending, batch.failed, php::JsonWriter().strings(batch.failedUuids).take(),
+                            batch.cancelledAt, batch.finishedAt, batch.id});
     }
 
 private:

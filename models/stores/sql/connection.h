@@ -80,7 +80,8 @@ public:
     }
 
     /// What `read` makes of each row.
-    template <typename Read> auto collect(const std::string& statement, Params params, Read read) {
+    template <typename Read>
+    auto collect(const std::string& statement, Params params, Read read) {
         std::vector<std::invoke_result_t<Read, const Row&>> results;
         query(statement, params, [&](const Row& row) {
             results.push_back(read(row));
@@ -90,7 +91,8 @@ public:
     }
 
     /// What `read` makes of the first row.
-    template <typename Read> auto first(const std::string& statement, Params params, Read read) {
+    template <typename Read>
+    auto first(const std::string& statement, Params params, Read read) {
         std::optional<std::invoke_result_t<Read, const Row&>> result;
         query(statement, params, [&](const Row& row) {
             result = read(row);

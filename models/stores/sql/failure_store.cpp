@@ -22,29 +22,33 @@ public:
 
     void record(const Job& failed) override {
         const Failure& failure = *failed.failure;
-        const QDateTime time = QDateTime::fromSecsSinceEpoch(failure.failedAt.value_or(0), m_zone.value_or(QTimeZone::utc()));
+        const QDateTime time =
+            QDateTime::fromSecsSinceEpoch(failure.failedAt.value_or(0), m_zone.value_or(QTimeZone::utc()));
         const std::string wallTime = time.toString(u"yyyy-MM-dd HH:mm:ss").toStdString();
         const std::string insert = cat("INSERT INTO ", name(), " (connection, queue, payload, exception, failed_at");
         if (!m_hasUuid) {
-            database().insert(insert + ") VALUES (?, ?, ?, ?, ?)", {failure.connection, failed.queue, failed.payload, failure.exception, wallTime});
+            database().insert(insert + ") VALUES (?, ?, ?, ?, ?)",
+                              {failure.connection, failed.queue, failed.payload, failure.exception, wallTime});
             return;
         }
         database().execute(cat("DELETE FROM ", name(), " WHERE uuid = ?"), {failure.uuid});
-        database().insert(insert + ", uuid) VALUES (?, ?, ?, ?, ?, ?)",
-                          {failure.connection, failed.queue, failed.payload, failure.exception, wallTime, failure.uuid});
+        database().insert(
+            insert + ", uuid) VALUES (?, ?, ?, ?, ?, ?)",
+            {failure.connection, failed.queue, failed.payload, failure.exception, wallTime, failure.uuid});
     }
 
     std::optional<std::vector<JobId>> idsOfUuid(std::string_view uuid) override {
         if (!m_hasUuid) {
             return std::nullopt;
         }
-        return database().collect(cat("SELECT id FROM ", name(), " WHERE uuid = ?"), {uuid}, [](const Row& row) { return row.integer(0); });
+        return database().collect(cat("SELECT id FROM ", name(), " WHERE uuid = ?"), {uuid},
+                                  [](const Row& row) { return row.integer(0); });
     }
 
 private:
     std::string columnsFor(Detail detail) const override {
-        return cat("queue, ", detail == Detail::Columns ? "NULL, " : "payload, ", m_hasUuid ? "uuid" : "NULL", ", connection, ",
-                   detail == Detail::Everything ? "exception" : "NULL", ", failed_at");
+        return cat("queue, ", detail == Detail::Columns ? "NULL, " : "payload, ", m_hasUuid ? "uuid" : "NULL",
+                   ", connection, ", detail == Detail::Everything ? "exception" : "NULL", ", failed_at");
     }
 
     Job toJob(const Row& row) const override {
@@ -59,7 +63,9 @@ private:
         if (wallTime.size() < 19) {
             return std::nullopt;
         }
-        const auto field = [&](std::size_t at, std::size_t length) { return static_cast<int>(parseInteger(wallTime.substr(at, length)).value_or(-1)); };
+        const auto field = [&](std::size_t at, std::size_t length) {
+            return static_cast<int>(parseInteger(wallTime.substr(at, length)).value_or(-1));
+        };
         const QDate date(field(0, 4), field(5, 2), field(8, 2));
         const QTime time(field(11, 2), field(14, 2), field(17, 2));
         const QDateTime moment = m_zone ? QDateTime(date, time, *m_zone) : QDateTime(date, time, Qt::UTC);
@@ -73,7 +79,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema, const std::string& timeZone) {
+std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema,
+                                               const std::string& timeZone) {
     return std::make_unique<SqlFailureStore>(connection, schema, timeZone);
 }
 

@@ -26,7 +26,8 @@ public:
         return database().insert(m_insert, {job.queue, job.payload, job.attempts, job.availableAt, job.createdAt});
     }
 
-    void offer(const std::optional<std::string>& queue, JobId afterId, const std::function<bool(const Candidate&)>& visit) override {
+    void offer(const std::optional<std::string>& queue, JobId afterId,
+               const std::function<bool(const Candidate&)>& visit) override {
         const Row* current = nullptr;
         const std::function<Job()> load = [&] { return toJob(*current); };
         const RowVisitor offerRow = [&](const Row& row) {
@@ -54,7 +55,8 @@ public:
 
 private:
     static std::string columnList(Detail detail) {
-        return cat("queue, ", detail == Detail::Columns ? "NULL" : "payload", ", attempts, reserved_at, available_at, created_at");
+        return cat("queue, ", detail == Detail::Columns ? "NULL" : "payload",
+                   ", attempts, reserved_at, available_at, created_at");
     }
 
     std::string columnsFor(Detail detail) const override { return columnList(detail); }
@@ -69,8 +71,10 @@ private:
                 .createdAt = timeAt(row, 6).value_or(0)};
     }
 
-    static constexpr std::string_view whereUnchanged = " WHERE id = ? AND attempts = ? AND reserved_at IS NOT DISTINCT FROM ?";
-    const std::string m_insert = cat("INSERT INTO ", name(), " (queue, payload, attempts, available_at, created_at) VALUES (?, ?, ?, ?, ?)");
+    static constexpr std::string_view whereUnchanged =
+        " WHERE id = ? AND attempts = ? AND reserved_at IS NOT DISTINCT FROM ?";
+    const std::string m_insert =
+        cat("INSERT INTO ", name(), " (queue, payload, attempts, available_at, created_at) VALUES (?, ?, ?, ?, ?)");
     const std::string m_offer = cat("SELECT id, ", columnList(Detail::Everything), " FROM ", name(), " WHERE id > ?");
     const std::string m_amend = cat("UPDATE ", name(), " SET attempts = ?, reserved_at = ?", whereUnchanged);
     const std::string m_finish = cat("DELETE FROM ", name(), whereUnchanged);

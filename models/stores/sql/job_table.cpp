@@ -7,10 +7,13 @@ namespace qs::sql {
 using namespace std::chrono_literals;
 
 SlicedTable::SlicedTable(Connection& connection, std::string name)
-    : m_connection(connection), m_name(std::move(name)), m_quotedName(connection.quoted(m_name)),
+    : m_connection(connection),
+      m_name(std::move(name)),
+      m_quotedName(connection.quoted(m_name)),
       m_indexedByQueue(connection.hasIndexOn(m_name, "queue")) {}
 
-void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVisitor& take, const std::function<bool()>& flush) const {
+void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVisitor& take,
+                       const std::function<bool()>& flush) const {
     constexpr auto longestRead = 20ms;
     // Without an index, one step could pass over the whole table.
     const bool byQueue = scan.queue && m_indexedByQueue;
@@ -62,7 +65,8 @@ void SlicedTable::readJobs(const std::string& columns, const Scan& scan, const s
     });
 }
 
-void SlicedTable::tally(const std::string& columns, CountsByQueue& counts, const std::function<void(const Row&, QueueCounts&)>& add) const {
+void SlicedTable::tally(const std::string& columns, CountsByQueue& counts,
+                        const std::function<void(const Row&, QueueCounts&)>& add) const {
     std::unordered_map<std::string_view, QueueCounts*> known;
     const auto take = [&](const Row& row) {
         auto found = known.find(row.text(1));
@@ -76,8 +80,12 @@ void SlicedTable::tally(const std::string& columns, CountsByQueue& counts, const
     read(columns, {}, take, [] { return true; });
 }
 
-JobId SlicedTable::lastId() const { return std::max(highestId(), m_connection.lastSequenceValue(m_name).value_or(0)); }
+JobId SlicedTable::lastId() const {
+    return std::max(highestId(), m_connection.lastSequenceValue(m_name).value_or(0));
+}
 
-JobId SlicedTable::highestId() const { return m_connection.scalar(cat("SELECT max(id) FROM ", m_quotedName)).value_or(0); }
+JobId SlicedTable::highestId() const {
+    return m_connection.scalar(cat("SELECT max(id) FROM ", m_quotedName)).value_or(0);
+}
 
 } // namespace qs::sql

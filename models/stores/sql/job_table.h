@@ -16,10 +16,13 @@ public:
     bool isIndexedByQueue() const { return m_indexedByQueue; }
 
     /// Reads `id` and then `columns`. `take` returns false when its slice is full, `flush` to stop altogether.
-    void read(const std::string& columns, const Scan& scan, const RowVisitor& take, const std::function<bool()>& flush) const;
-    void readJobs(const std::string& columns, const Scan& scan, const std::function<Job(const Row&)>& toJob, const SliceVisitor& visit) const;
+    void read(const std::string& columns, const Scan& scan, const RowVisitor& take,
+              const std::function<bool()>& flush) const;
+    void readJobs(const std::string& columns, const Scan& scan, const std::function<Job(const Row&)>& toJob,
+                  const SliceVisitor& visit) const;
     /// The first column is the queue.
-    void tally(const std::string& columns, CountsByQueue& counts, const std::function<void(const Row&, QueueCounts&)>& add) const;
+    void tally(const std::string& columns, CountsByQueue& counts,
+               const std::function<void(const Row&, QueueCounts&)>& add) const;
     JobId lastId() const;
 
 private:
@@ -32,7 +35,8 @@ private:
 };
 
 /// The part of a job list that `jobs` and `failed_jobs` share.
-template <typename Interface> class JobTable : public Interface {
+template <typename Interface>
+class JobTable : public Interface {
 public:
     JobTable(Connection& connection, const std::string& name) : m_table(connection, name) {}
 
@@ -41,13 +45,15 @@ public:
     }
 
     std::optional<Job> find(JobId id) override {
-        return database().first(cat("SELECT id, ", columnsFor(Detail::Everything), " FROM ", name(), " WHERE id = ?"), {id},
-                                [this](const Row& row) { return toJob(row); });
+        return database().first(cat("SELECT id, ", columnsFor(Detail::Everything), " FROM ", name(), " WHERE id = ?"),
+                                {id}, [this](const Row& row) { return toJob(row); });
     }
 
     JobId lastId() override { return m_table.lastId(); }
 
-    bool remove(JobId id) override { return database().execute(cat("DELETE FROM ", name(), " WHERE id = ?"), {id}) == 1; }
+    bool remove(JobId id) override {
+        return database().execute(cat("DELETE FROM ", name(), " WHERE id = ?"), {id}) == 1;
+    }
 
 protected:
     /// The same number of columns for every detail, after `id`.

@@ -57,10 +57,13 @@ Schema discoverSchema(Connection& connection, const TableHints& hints) {
     Schema schema{.tables = connection.tables()};
     TableFinder finder(schema.tables, hints.prefix);
     // failed_jobs goes first: "queue_jobs" is more often a renamed table than a prefixed one.
-    schema.names.failures = finder.find(hints.names.failures, {"id", "connection", "queue", "payload", "exception", "failed_at"});
-    schema.names.jobs = finder.find(hints.names.jobs, {"id", "queue", "payload", "attempts", "reserved_at", "available_at", "created_at"});
-    schema.names.batches = finder.find(hints.names.batches, {"id", "name", "total_jobs", "pending_jobs", "failed_jobs", "failed_job_ids",
-                                                             "options", "cancelled_at", "created_at", "finished_at"});
+    schema.names.failures =
+        finder.find(hints.names.failures, {"id", "connection", "queue", "payload", "exception", "failed_at"});
+    schema.names.jobs = finder.find(
+        hints.names.jobs, {"id", "queue", "payload", "attempts", "reserved_at", "available_at", "created_at"});
+    schema.names.batches =
+        finder.find(hints.names.batches, {"id", "name", "total_jobs", "pending_jobs", "failed_jobs", "failed_job_ids",
+                                          "options", "cancelled_at", "created_at", "finished_at"});
     schema.names.locks = finder.find(hints.names.locks, {"key", "owner", "expiration"});
     schema.names.cache = finder.find(hints.names.cache, {"key", "value", "expiration"});
     schema.prefix = finder.prefix();

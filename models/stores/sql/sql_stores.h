@@ -11,7 +11,8 @@
 namespace qs::sql {
 
 std::unique_ptr<JobStore> makeJobStore(Connection& connection, const Schema& schema);
-std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema, const std::string& timeZone);
+std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema,
+                                               const std::string& timeZone);
 std::unique_ptr<BatchStore> makeBatchStore(Connection& connection, const Schema& schema);
 std::unique_ptr<LockStore> makeLockStore(Connection& connection, const Schema& schema);
 std::unique_ptr<CacheStore> makeCacheStore(Connection& connection, const Schema& schema);

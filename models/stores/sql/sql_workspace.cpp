@@ -5,7 +5,9 @@
 namespace qs::sql {
 
 SqlWorkspace::SqlWorkspace(std::unique_ptr<Connection> connection, const TableHints& hints, Settings settings)
-    : m_connection(std::move(connection)), m_schema(discoverSchema(*m_connection, hints)), m_settings(std::move(settings)),
+    : m_connection(std::move(connection)),
+      m_schema(discoverSchema(*m_connection, hints)),
+      m_settings(std::move(settings)),
       m_records(makeRecordStore(*m_connection, m_schema)) {
     const TableNames& names = m_schema.names;
     m_jobs = names.jobs.empty() ? nullptr : makeJobStore(*m_connection, m_schema);

@@ -23,7 +23,8 @@ public:
 
     std::optional<std::int64_t> optionalInteger(int column) const override {
         sqlite3_value* value = sqlite3_column_value(m_statement, column);
-        return sqlite3_value_type(value) == SQLITE_NULL ? std::nullopt : std::optional<std::int64_t>(sqlite3_value_int64(value));
+        return sqlite3_value_type(value) == SQLITE_NULL ? std::nullopt
+                                                        : std::optional<std::int64_t>(sqlite3_value_int64(value));
     }
 
     std::string_view text(int column) const override {
@@ -60,7 +61,8 @@ private:
 bool isMarkedWritable(const std::string& path) {
     using std::filesystem::perms;
     std::error_code ignored;
-    return (std::filesystem::status(path, ignored).permissions() & (perms::owner_write | perms::group_write | perms::others_write)) != perms::none;
+    return (std::filesystem::status(path, ignored).permissions() &
+            (perms::owner_write | perms::group_write | perms::others_write)) != perms::none;
 }
 
 class SqliteConnection final : public Connection {
@@ -127,7 +129,8 @@ public:
     }
 
     std::string quoted(std::string_view identifier) const override {
-        const std::unique_ptr<char, decltype(&sqlite3_free)> text(sqlite3_mprintf("\"%w\"", std::string(identifier).c_str()), sqlite3_free);
+        const std::unique_ptr<char, decltype(&sqlite3_free)> text(
+            sqlite3_mprintf("\"%w\"", std::string(identifier).c_str()), sqlite3_free);
         return text.get();
     }
 
@@ -171,7 +174,8 @@ private:
             return sqlite3_bind_int64(statement, index, *number);
         }
         if (const auto* text = std::get_if<std::string_view>(&param.value)) {
-            return sqlite3_bind_text64(statement, index, text->empty() ? "" : text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
+            return sqlite3_bind_text64(statement, index, text->empty() ? "" : text->data(), text->size(), SQLITE_STATIC,
+                                       SQLITE_UTF8);
         }
         return sqlite3_bind_null(statement, index);
     }
@@ -189,7 +193,8 @@ private:
         auto found = m_statements.find(statement);
         if (found == m_statements.end()) {
             sqlite3_stmt* handle = nullptr;
-            check(sqlite3_prepare_v3(m_database.get(), statement.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &handle, nullptr));
+            check(sqlite3_prepare_v3(m_database.get(), statement.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &handle,
+                                     nullptr));
             found = m_statements.emplace(statement, Statement(handle, sqlite3_finalize)).first;
         }
         return found->second.get();
@@ -199,7 +204,8 @@ private:
     /// anyone holds the RESERVED lock in between. Going straight from SHARED to EXCLUSIVE never holds it, and
     /// succeeds only while no such transaction is open.
     void beginExclusive() {
-        for (const auto started = Steady::now(); Steady::now() - started < politeWait; std::this_thread::sleep_for(200us)) {
+        for (const auto started = Steady::now(); Steady::now() - started < politeWait;
+             std::this_thread::sleep_for(200us)) {
             execute("BEGIN", {});
             scalar("SELECT 1 FROM sqlite_master");
             if (first("PRAGMA journal_mode", {}, [](const Row& row) { return row.string(0); }) == "wal") {
@@ -238,11 +244,14 @@ private:
         }
         switch (status) {
         case SQLITE_BUSY:
-            throw StoreError(cat(m_path, " is locked by another program."), "Look for an open transaction or a running migration, then try again.");
+            throw StoreError(cat(m_path, " is locked by another program."),
+                             "Look for an open transaction or a running migration, then try again.");
         case SQLITE_NOTADB:
-            throw StoreError(cat(m_path, " is not an SQLite database."), "Laravel's own is database/database.sqlite in the project.");
+            throw StoreError(cat(m_path, " is not an SQLite database."),
+                             "Laravel's own is database/database.sqlite in the project.");
         case SQLITE_READONLY:
-            throw StoreError(cat(m_path, " is read-only."), "Changing it needs write permission on the file and on its folder.");
+            throw StoreError(cat(m_path, " is read-only."),
+                             "Changing it needs write permission on the file and on its folder.");
         case SQLITE_CANTOPEN:
         case SQLITE_PERM:
             throw StoreError(cat(m_path, " cannot be opened."), "Check the permissions of the file and of its folder.");
