@@ -178,13 +178,10 @@ std::string formatReal(double value) {
 }
 
 const Value& References::resolve(const Value& value) {
-    if (!value.isReference()) {
-        return value;
-    }
-    if (m_targets.empty()) {
+    if (value.isReference() && m_targets.empty()) {
         index(*m_root);
     }
-    const auto found = m_targets.find(static_cast<std::uint64_t>(value.number));
+    const auto found = value.isReference() ? m_targets.find(static_cast<std::uint64_t>(value.number)) : m_targets.end();
     return found == m_targets.end() ? value : *found->second;
 }
 

@@ -106,6 +106,7 @@ public:
 
     /// The target of a reference; any other value as it is.
     const Value& resolve(const Value& value);
+    const Value& resolve(Value&&) = delete;
 
 private:
     void index(const Value& value);

@@ -14,7 +14,7 @@ std::string workerException(std::string_view className, const std::string& messa
 }
 
 /// Counts exceptions for `maxExceptions`: in Laravel's cache entry when that is in reach, else for this run.
-class ExceptionCounter {
+class ThrowCounter {
 public:
     bool reaches(Workspace& workspace, std::string_view uuid, std::int64_t limit) {
         const std::string name = cat("job-exceptions:", uuid);
@@ -46,7 +46,7 @@ private:
 struct NativeContext {
     Handlers handlers;
     NativeOptions options;
-    ExceptionCounter exceptions;
+    ThrowCounter exceptions;
 };
 
 class NativeTask final : public Task {

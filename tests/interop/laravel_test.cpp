@@ -150,6 +150,7 @@ private Q_SLOTS:
         Process programs(programPath(), {"work", app.path(), "--handlers", app.file("h.json"), "--json"});
         Engine builtIn(app.source(), makeNativeRunner(app.handlers(), {}), {.concurrency = 2});
         std::vector<std::string> jobs;
+        jobs.reserve(count);
         for (int number = 0; number < count; ++number) {
             jobs.push_back(scripted(cat('j', number), R"("sleep:2")"));
         }

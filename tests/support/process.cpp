@@ -74,7 +74,7 @@ std::string corpusFile(std::string_view name) {
 
 void writeFile(const std::string& path, std::string_view bytes) {
     QFile file(toQString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)) {
+    if (!file.open(QIODevice::WriteOnly) || file.write(QByteArrayView(bytes).toByteArray()) != std::ssize(bytes)) {
         throw Error(cat(path, " cannot be written."));
     }
 }

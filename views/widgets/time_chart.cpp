@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace qs {
 namespace {
@@ -78,15 +79,15 @@ void TimeChart::paintEvent(QPaintEvent* /*event*/) {
         painter.fillRect(QRectF(scale.place(marked->time, 0).x(), scale.plot.top(), 1, scale.plot.height()),
                          colors().faint);
     }
-    for (auto series = m_series.rbegin(); series != m_series.rend(); ++series) {
+    for (const Series& series : m_series | std::views::reverse) {
         QPolygonF line;
         for (const Trend::Point& point : points) {
-            line << scale.place(point.time, series->valueAt(point));
+            line << scale.place(point.time, series.valueAt(point));
         }
-        paintArea(painter, line, scale.plot.bottom(), colors().of(series->tone));
+        paintArea(painter, line, scale.plot.bottom(), colors().of(series.tone));
         painter.setPen(QPen(colors().surface, 1.5));
-        painter.setBrush(colors().of(series->tone));
-        painter.drawEllipse(scale.place(marked->time, series->valueAt(*marked)), 3.5, 3.5);
+        painter.setBrush(colors().of(series.tone));
+        painter.drawEllipse(scale.place(marked->time, series.valueAt(*marked)), 3.5, 3.5);
     }
     paintLegend(painter, *marked,
                 m_pointerX ? toQString(words::relative(0, std::llround(scale.newest - marked->time))) : QString());
