@@ -54,6 +54,7 @@ constexpr std::size_t anyNumber = std::numeric_limits<std::size_t>::max();
 
 Command windowCommand();
 Command sampleCommand();
+Command settingsCommand();
 Command statusCommand();
 Command jobsCommand();
 Command failedCommand();

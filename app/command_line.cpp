@@ -2,6 +2,7 @@
 
 #include "app/terminal.h"
 #include "base/text.h"
+#include "project/location.h"
 
 #include <QCoreApplication>
 
@@ -15,7 +16,10 @@ QList<QCommandLineOption> commonOptions() {
         {"json", "Print one JSON object per line."},
         {"env-file", "Read Laravel's settings from this .env file.", "FILE"},
         {"now", "Judge states as of this time; read-only.", "UNIX"},
-        {"connection", "The queue connection's name, if not \"database\".", "NAME"},
+        {"php", "How to run a project's PHP. Default: php.", "COMMAND"},
+        {"no-php", "Read a project's .env instead of running its PHP."},
+        {"db-host", "Where a project's database server is reached from here.", "HOST[:PORT]"},
+        {"connection", "The queue connection's name.", "NAME"},
         {"table-prefix", "Choose among several sets of tables.", "TEXT"},
         {"cache-prefix", "The application's cache prefix, for locks.", "TEXT"},
         {"laravel", "The application's Laravel version, for locks.", "VERSION"},
@@ -67,7 +71,8 @@ int parseAndRun(const Command& command, const QStringList& words) {
         throw UsageError("An argument is missing.");
     }
     if (arguments.size() > command.mostArguments) {
-        throw UsageError(command.name.empty() ? cat("There is no command \"", arguments.front(), "\".")
+        throw UsageError(command.name.empty() ? cat("There is no command \"",
+                                                    isUrl(arguments.front()) ? "URL" : arguments.front(), "\".")
                                               : "There are too many arguments.");
     }
     return command.run(invocation);
@@ -89,8 +94,9 @@ qsizetype positionOfCommand(const QStringList& words) {
 } // namespace
 
 std::vector<Command> terminalCommands() {
-    return {sampleCommand(), statusCommand(), jobsCommand(),  failedCommand(), batchesCommand(),  locksCommand(),
-            showCommand(),   decodeCommand(), retryCommand(), deleteCommand(), dispatchCommand(), workCommand()};
+    return {sampleCommand(),  settingsCommand(), statusCommand(), jobsCommand(),   failedCommand(),
+            batchesCommand(), locksCommand(),    showCommand(),   decodeCommand(), retryCommand(),
+            deleteCommand(),  dispatchCommand(), workCommand()};
 }
 
 int runCommandLine(int argc, char** argv) {

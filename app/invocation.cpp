@@ -1,6 +1,7 @@
 #include "app/command.h"
 
 #include "app/sources.h"
+#include "app/terminal.h"
 #include "base/text.h"
 
 namespace qs {
@@ -39,11 +40,16 @@ SourceRequest Invocation::sourceRequest() const {
             .laravelVersion = text("laravel").value_or(""),
             .cachePrefix = text("cache-prefix"),
             .tablePrefix = text("table-prefix"),
-            .now = number("now", 0, year9999)};
+            .now = number("now", 0, year9999),
+            .usePhp = !has("no-php"),
+            .phpCommand = text("php").value_or(""),
+            .databaseHost = text("db-host").value_or("")};
 }
 
 OpenedSource Invocation::openSource() const {
-    return openWithHandlers(sourceRequest());
+    OpenedSource opened = openWithHandlers(sourceRequest(), {});
+    std::ranges::for_each(opened.source.notices, terminal::note);
+    return opened;
 }
 
 Filter Invocation::filter(Filter::Rows rows) const {

@@ -1,6 +1,6 @@
 #include "app/sources.h"
 
-#include "project/open_source.h"
+#include "project/location.h"
 #include "sample/sample.h"
 #include "worker/job_finder.h"
 
@@ -8,7 +8,7 @@
 
 namespace qs {
 
-OpenedSource openWithHandlers(const SourceRequest& request) {
+OpenedSource openWithHandlers(const SourceRequest& request, const std::stop_token& stop) {
     OpenedSource opened{.request = request};
     SourceRequest resolved = request;
     if (request.location.empty()) {
@@ -21,8 +21,9 @@ OpenedSource openWithHandlers(const SourceRequest& request) {
         sample::writeDatabase(resolved.location);
         opened.temporaryFiles = folder;
     }
-    opened.source = openSource(resolved);
-    if (!sample::isSample(*opened.source.open(Access::Read))) {
+    opened.source = openSource(resolved, systemTime, stop);
+    if (isProjectFolder(request.location) || opened.source.product != "SQLite" ||
+        !sample::isSample(*opened.source.open(Access::Read))) {
         opened.workerDefaults.queues = {opened.source.settings.defaultQueue};
         return opened;
     }

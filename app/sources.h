@@ -5,6 +5,6 @@
 namespace qs {
 
 /// The SourceOpener of both the window and the commands.
-OpenedSource openWithHandlers(const SourceRequest& request);
+OpenedSource openWithHandlers(const SourceRequest& request, const std::stop_token& stop);
 
 } // namespace qs

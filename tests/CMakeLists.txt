@@ -1,4 +1,4 @@
-add_layer(support USES views sample stores Qt6::Test)
+add_layer(support USES views sample stores Qt6::Test PRIVATE Qt6::Network)
 target_compile_definitions(support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" PROGRAM="$<TARGET_FILE:queuescope>")
 
 # One program holds every suite; each file NAME_test.cpp is a CTest test that runs its own.

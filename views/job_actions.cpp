@@ -23,15 +23,14 @@ void JobActions::retry(std::vector<JobId> ids) {
              u"Retry"_qs, ButtonRole::Primary, [this, ids = std::move(ids)] { retryNow(ids, {}); });
 }
 
-void JobActions::remove(JobKind kind, std::vector<JobId> ids) {
-    const std::size_t total = ids.size();
-    const auto deletion = [kind, ids = std::make_shared<std::vector<JobId>>(std::move(ids))](bool dryRun) -> Action {
+void JobActions::remove(JobKind kind, const std::vector<JobId>& ids) {
+    const auto deletion = [kind](const std::vector<JobId>& chosen, bool dryRun) -> Action {
         return [=](Workspace& workspace, const BulkRun& how) {
-            return deleteJobs(workspace, kind, *ids, {dryRun, how.progress});
+            return deleteJobs(workspace, kind, chosen, {dryRun, how.progress});
         };
     };
     const auto reportDeletion = [this, kind](const BulkReport& result) { report("Deleted", kind, result); };
-    run("Checking", total, deletion(true), [=, this](const BulkReport& preview) {
+    run("Checking", ids.size(), deletion(ids, true), [=, this](const BulkReport& preview) {
         if (preview.done == 0 || !preview.interruption.empty()) {
             reportDeletion({.skipped = preview.skipped, .interruption = preview.interruption});
             return;
@@ -41,7 +40,9 @@ void JobActions::remove(JobKind kind, std::vector<JobId> ids) {
         std::ranges::copy(preview.skipSummary(), std::back_inserter(paragraphs));
         paragraphs.emplace_back("This cannot be undone.");
         askFirst(&m_banner, cat("Delete ", words::count(preview.done, nounOf(kind)), '?'), paragraphs, u"Delete"_qs,
-                 ButtonRole::Danger, [=, this] { run("Deleting", total, deletion(false), reportDeletion); });
+                 ButtonRole::Danger, [=, this, promised = preview.withoutSkipped(ids)] {
+                     run("Deleting", promised.size(), deletion(promised, false), reportDeletion);
+                 });
     });
 }
 

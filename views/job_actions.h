@@ -15,7 +15,7 @@ public:
     JobActions(Session& session, Banner& banner);
 
     void retry(std::vector<JobId> ids);
-    void remove(JobKind kind, std::vector<JobId> ids);
+    void remove(JobKind kind, const std::vector<JobId>& ids);
 
 Q_SIGNALS:
     void rowsChanged();

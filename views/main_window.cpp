@@ -1,6 +1,7 @@
 #include "views/main_window.h"
 
 #include "base/text.h"
+#include "project/location.h"
 #include "views/dialogs/dialog.h"
 #include "views/dialogs/source_dialog.h"
 #include "views/source_view.h"
@@ -11,8 +12,10 @@
 
 #include <QActionGroup>
 #include <QCloseEvent>
+#include <QCoreApplication>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 
 namespace qs {
 namespace {
@@ -36,7 +39,7 @@ MainWindow::MainWindow(SourceOpener opener) : m_opener(std::move(opener)), m_the
     setWindowIcon(QIcon(u":/icons/queuescope.svg"_qs));
     setAcceptDrops(true);
     if (!restoreGeometry(m_preferences.value("layout/window").toByteArray())) {
-        resize(1320, 820);
+        resize(QSize(1320, 820).boundedTo(screen()->availableSize()));
     }
     addFileMenu();
     addViewMenu();
@@ -48,14 +51,30 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::openSource(SourceRequest request, std::optional<PageId> page) {
+    const bool phpWasNamed = !request.phpCommand.empty();
     const SourceRequest earlier = m_preferences.recall(request.location);
-    for (const auto field : {&SourceRequest::envFile, &SourceRequest::connection, &SourceRequest::laravelVersion}) {
+    for (const auto field : {&SourceRequest::envFile, &SourceRequest::connection, &SourceRequest::laravelVersion,
+                             &SourceRequest::phpCommand, &SourceRequest::databaseHost}) {
         request.*field = (request.*field).empty() ? earlier.*field : request.*field;
     }
     for (const auto field : {&SourceRequest::cachePrefix, &SourceRequest::tablePrefix}) {
         request.*field = request.*field ? request.*field : earlier.*field;
     }
-    load(request, page.value_or(PageId::Overview));
+    const auto go = [this, first = page.value_or(PageId::Overview)](const SourceRequest& allowed) {
+        load(allowed, first);
+    };
+    if (request.usePhp && !phpWasNamed && isProjectFolder(request.location) &&
+        !m_preferences.hasDecidedOnPhp(request.location)) {
+        if (!m_view) {
+            displayStart(
+                {u"folder"_qs, u"Open a queue"_qs, u"A Laravel project, an SQLite file, or a database server."_qs});
+        }
+        // Once the window is on screen, so that the question can sit on it.
+        QTimer::singleShot(0, this, [=, this] { askAboutPhp(this, request, go); });
+        return;
+    }
+    request.usePhp = request.usePhp && (phpWasNamed || earlier.usePhp);
+    go(request);
 }
 
 void MainWindow::openLastSource(std::optional<PageId> page) {
@@ -90,7 +109,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::addFileMenu() {
     QMenu* menu = menuBar()->addMenu(u"&File"_qs);
-    menu->addAction(u"&Open…"_qs, QKeySequence::Open, this, &MainWindow::browse);
+    menu->addAction(u"Open a &project…"_qs, Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::browseForProject);
+    menu->addAction(u"&Open a file…"_qs, QKeySequence::Open, this, &MainWindow::browse);
+    menu->addAction(u"&Connect to a server…"_qs, Qt::CTRL | Qt::Key_L, this,
+                    [this] { askForServer(this, [this](const SourceRequest& request) { openSource(request); }); });
     menu->addAction(u"Open the &sample"_qs, this, [this] { load({}, PageId::Overview); });
     menu->addAction(u"Source s&ettings…"_qs, Qt::CTRL | Qt::Key_Comma, this, &MainWindow::editSettings);
     menu->addSeparator();
@@ -146,10 +168,16 @@ void MainWindow::browse() {
                [this](const QString& path) { openSource({.location = path.toStdString()}); });
 }
 
+void MainWindow::browseForProject() {
+    chooseFile(this, u"Open a Laravel project"_qs, {},
+               [this](const QString& path) { openSource({.location = path.toStdString()}); });
+}
+
 void MainWindow::editSettings() {
-    editSourceSettings(
-        this, m_view ? m_view->session().opened().request : m_request,
-        [this](const SourceRequest& request) { load(request, m_view ? m_view->currentPage() : PageId::Overview); });
+    editSourceSettings(this, m_view ? m_view->session().opened().request : m_request,
+                       m_view ? &m_view->session().opened().source : nullptr, [this](const SourceRequest& request) {
+                           load(request, m_view ? m_view->currentPage() : PageId::Overview);
+                       });
 }
 
 void MainWindow::load(const SourceRequest& request, PageId page) {
@@ -161,11 +189,12 @@ void MainWindow::load(const SourceRequest& request, PageId page) {
                            [waiting] { waiting->set(Placeholder::loading()); });
         setCentralWidget(waiting);
     }
-    m_opening = m_background.run([opener = m_opener, request](Background::Context&) { return opener(request); },
-                                 [this, page](const OpenedSource& opened) {
-                                     afterWorkerStops(u"Stop and open"_qs, [=, this] { display(opened, page); });
-                                 },
-                                 [this](const Error& error) { displayFailure(error); });
+    m_opening = m_background.run(
+        [opener = m_opener, request](Background::Context& context) { return opener(request, context.stop()); },
+        [this, page](const OpenedSource& opened) {
+            afterWorkerStops(u"Stop and open"_qs, [=, this] { display(opened, page); });
+        },
+        [this](const Error& error) { displayFailure(error); });
 }
 
 void MainWindow::display(OpenedSource opened, PageId page) {
@@ -174,6 +203,11 @@ void MainWindow::display(OpenedSource opened, PageId page) {
     m_view = new SourceView(std::move(opened), page);
     setCentralWidget(m_view);
     m_view->showPage(page);
+    connect(m_view, &SourceView::connectionChosen, this, [this](const std::string& name) {
+        SourceRequest request = m_view->session().opened().request;
+        request.connection = name;
+        load(request, m_view->currentPage());
+    });
     for (QAction* action : m_sourceActions) {
         action->setEnabled(true);
     }
@@ -183,24 +217,32 @@ void MainWindow::displayFailure(const Error& error) {
     if (m_view) {
         m_view->banner().sayError(error);
         m_view->banner().offer(u"Source settings…"_qs, [this, request = m_request] {
-            editSourceSettings(this, request, [this](const SourceRequest& edited) { load(edited, PageId::Overview); });
+            editSourceSettings(this, request, nullptr,
+                               [this](const SourceRequest& edited) { load(edited, PageId::Overview); });
         });
         return;
     }
-    QPushButton* open = makeButton(u"open"_qs, u"Open a file…"_qs, u"folder"_qs, ButtonRole::Primary);
+    displayStart({u"warning"_qs, u"This source cannot be opened"_qs,
+                  toQString(printable(shortened(error.withAdvice(), 1500), Lines::Keep)), Tone::Bad});
+}
+
+void MainWindow::displayStart(const Placeholder& placeholder) {
+    QPushButton* project = makeButton(u"openProject"_qs, u"Open a project…"_qs, u"folder"_qs, ButtonRole::Primary);
+    connect(project, &QPushButton::clicked, this, &MainWindow::browseForProject);
+    QPushButton* open = makeButton(u"open"_qs, u"Open a file…"_qs);
     QPushButton* sample = makeButton(u"openSample"_qs, u"Open the sample"_qs);
     QPushButton* settings = makeButton(u"settings"_qs, u"Source settings…"_qs);
     connect(open, &QPushButton::clicked, this, &MainWindow::browse);
     connect(sample, &QPushButton::clicked, this, [this] { load({}, PageId::Overview); });
     connect(settings, &QPushButton::clicked, this, &MainWindow::editSettings);
-    auto* message = new PlaceholderView(
-        {u"warning"_qs, u"This source cannot be opened"_qs, displayText(error.withAdvice()), Tone::Bad});
+    auto* message = new PlaceholderView(placeholder);
+    settings->setEnabled(!m_request.location.empty());
     message->setObjectName(u"openFailure"_qs);
-    auto* screen = new QWidget;
-    auto* layout = makeLayout<QVBoxLayout>(screen, {}, 0, {nullptr, message});
-    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 8, {nullptr, open, sample, settings, nullptr}));
+    auto* start = new QWidget;
+    auto* layout = makeLayout<QVBoxLayout>(start, {}, 0, {nullptr, message});
+    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 8, {nullptr, project, open, sample, settings, nullptr}));
     layout->addStretch(1);
-    setCentralWidget(screen);
+    setCentralWidget(start);
 }
 
 void MainWindow::afterWorkerStops(const QString& confirmText, const std::function<void()>& then) {
@@ -213,17 +255,26 @@ void MainWindow::afterWorkerStops(const QString& confirmText, const std::functio
              {stopping ? "Each spends an attempt, and fails if that was its last."
                        : "It takes no more jobs, and stops once those that are running have finished."},
              stopping ? u"Force stop"_qs : confirmText, stopping ? ButtonRole::Danger : ButtonRole::Primary,
-             [this, then] {
-                 WorkerControl& worker = m_view->worker();
-                 const auto goOnIfStopped = [this, then] {
-                     if (m_view->worker().isStopped() && disconnect(m_afterStop)) {
-                         then();
-                     }
-                 };
-                 disconnect(m_afterStop);
-                 m_afterStop = connect(&worker, &WorkerControl::changed, this, goOnIfStopped, Qt::QueuedConnection);
-                 worker.stop();
-             });
+             [this, then] { stopWorkerThen(then); });
+}
+
+void MainWindow::stopWorkerAndClose() {
+    const auto quit = [this] {
+        close();
+        QCoreApplication::quit();
+    };
+    m_view ? stopWorkerThen(quit) : quit();
+}
+
+void MainWindow::stopWorkerThen(const std::function<void()>& then) {
+    const auto goOnIfStopped = [this, then] {
+        if (m_view->worker().isStopped() && disconnect(m_afterStop)) {
+            then();
+        }
+    };
+    disconnect(m_afterStop);
+    m_afterStop = connect(&m_view->worker(), &WorkerControl::changed, this, goOnIfStopped, Qt::QueuedConnection);
+    m_view->worker().stop();
 }
 
 } // namespace qs

@@ -12,6 +12,7 @@
 namespace qs {
 
 class SourceView;
+struct Placeholder;
 
 /// The menus, and the opening and closing of sources.
 class MainWindow : public QMainWindow {
@@ -23,6 +24,9 @@ public:
     void openSource(SourceRequest request, std::optional<PageId> page = {});
     /// The sample, when there is none.
     void openLastSource(std::optional<PageId> page = {});
+
+    /// Without asking. A second call kills the running jobs.
+    void stopWorkerAndClose();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -36,12 +40,16 @@ private:
     void addSourceAction(QMenu* menu, const QString& text, const QKeySequence& keys,
                          const std::function<void(SourceView&)>& act);
     void browse();
+    void browseForProject();
     void editSettings();
     void load(const SourceRequest& request, PageId page);
     void display(OpenedSource opened, PageId page);
     void displayFailure(const Error& error);
+    void displayStart(const Placeholder& placeholder);
     /// Runs `then` once the worker has stopped, asking first if it is running.
     void afterWorkerStops(const QString& confirmText, const std::function<void()>& then);
+
+    void stopWorkerThen(const std::function<void()>& then);
 
     SourceOpener m_opener;
     Preferences m_preferences;

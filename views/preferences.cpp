@@ -1,6 +1,7 @@
 #include "views/preferences.h"
 
 #include "base/text.h"
+#include "project/location.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -14,10 +15,6 @@ QString settingsFile() {
     QDir().mkpath(folder);
     QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     return folder + u"/settings.ini"_qs;
-}
-
-std::string absolutePath(const std::string& path) {
-    return path.empty() ? path : QFileInfo(toQString(path)).absoluteFilePath().toStdString();
 }
 
 } // namespace
@@ -42,7 +39,10 @@ SourceRequest Preferences::recall(const std::string& location) const {
             .connection = stored(u"connection"_qs).value_or(""),
             .laravelVersion = stored(u"laravel"_qs).value_or(""),
             .cachePrefix = stored(u"cachePrefix"_qs),
-            .tablePrefix = stored(u"tablePrefix"_qs)};
+            .tablePrefix = stored(u"tablePrefix"_qs),
+            .usePhp = stored(u"usePhp"_qs) != "no",
+            .phpCommand = stored(u"php"_qs).value_or(""),
+            .databaseHost = stored(u"databaseHost"_qs).value_or("")};
 }
 
 void Preferences::remember(const SourceRequest& request) {
@@ -50,17 +50,22 @@ void Preferences::remember(const SourceRequest& request) {
         text ? setValue(sourceKey(request.location, name), toQString(*text))
              : remove(sourceKey(request.location, name));
     };
-    setValue("lastSource", toQString(absolutePath(request.location)));
-    store(u"envFile"_qs, absolutePath(request.envFile));
+    setValue("lastSource", toQString(storableLocation(request.location)));
+    store(u"envFile"_qs, storableLocation(request.envFile));
     store(u"connection"_qs, request.connection);
     store(u"laravel"_qs, request.laravelVersion);
     store(u"cachePrefix"_qs, request.cachePrefix);
     store(u"tablePrefix"_qs, request.tablePrefix);
+    if (isProjectFolder(request.location)) {
+        store(u"usePhp"_qs, request.usePhp ? "yes" : "no");
+        store(u"php"_qs, request.phpCommand);
+        store(u"databaseHost"_qs, request.databaseHost);
+    }
 }
 
 QString Preferences::sourceKey(const std::string& location, const QString& name) {
     const QByteArray hash =
-        QCryptographicHash::hash(QByteArrayView(absolutePath(location)), QCryptographicHash::Sha256);
+        QCryptographicHash::hash(QByteArrayView(storableLocation(location)), QCryptographicHash::Sha256);
     return u"source-%1/%2"_qs.arg(QString::fromLatin1(hash.toHex().left(16)), name);
 }
 

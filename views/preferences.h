@@ -15,6 +15,8 @@ public:
     std::string lastLocation() const;
     /// The location, with whatever was said about it when it was last open.
     SourceRequest recall(const std::string& location) const;
+    /// Whether the user has said if this project's PHP may be run.
+    bool hasDecidedOnPhp(const std::string& location) const { return contains(sourceKey(location, u"usePhp"_qs)); }
     void remember(const SourceRequest& request);
 
     /// The key of a value that belongs to one source.

@@ -5,6 +5,7 @@
 #include "views/theme.h"
 #include "views/widgets/table_view.h"
 
+#include <QComboBox>
 #include <QHeaderView>
 #include <QPainter>
 
@@ -57,6 +58,22 @@ Sidebar::Sidebar(Session& session)
     setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 27);
     auto* layout = makeLayout<QVBoxLayout>(this, {8, 10, 8, 10}, 2);
     layout->addLayout(makeHeader());
+    if (const std::vector<std::string>& names = session.opened().source.connections; names.size() > 1) {
+        auto* connections = new QComboBox;
+        connections->setObjectName(u"connections"_qs);
+        connections->setAccessibleName(u"Queue connection"_qs);
+        connections->setToolTip(connections->accessibleName());
+        std::ranges::for_each(names, [&](const std::string& name) { connections->addItem(displayText(name)); });
+        const QString open = displayText(session.settings().connection);
+        connections->setCurrentText(open);
+        connect(connections, &QComboBox::activated, this, [this, connections, names, open](int index) {
+            // It names the open connection until another has really opened.
+            connections->setCurrentText(open);
+            Q_EMIT connectionChosen(names.at(static_cast<std::size_t>(index)));
+        });
+        layout->addWidget(connections);
+        layout->addSpacing(8);
+    }
     for (const PageInfo& page : pageInfos) {
         PageButton* button = m_buttons.emplace_back(new PageButton(page));
         connect(button, &PageButton::clicked, this, [this, id = page.id] { Q_EMIT pageChosen(id); });
@@ -94,9 +111,8 @@ QLayout* Sidebar::makeHeader() {
     name->setToolTip(plainTooltip(displayText(opened.source.location)));
     const bool production = m_session.settings().production;
     auto* kind = new ElidedLabel(scaledFont(0.88), production ? Tone::Warning : Tone::Muted);
-    kind->setText(production              ? u"SQLite · production"_qs
-                  : opened.temporaryFiles ? u"SQLite · temporary"_qs
-                                          : u"SQLite"_qs);
+    const char* trait = production ? " · production" : opened.source.remote ? " · remote" : "";
+    kind->setText(toQString(opened.source.product + (opened.temporaryFiles ? " · temporary" : trait)));
 
     QPushButton* padlock = makeButton(u"padlock"_qs, {}, {}, ButtonRole::Quiet);
     const auto showLock = [this, padlock] {

@@ -18,6 +18,7 @@ public:
 
 Q_SIGNALS:
     void pageChosen(qs::PageId page);
+    void connectionChosen(const std::string& name);
     void linkFollowed(const qs::Destination& destination);
 
 private:

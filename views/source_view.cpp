@@ -37,18 +37,23 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
         m_pages->addWidget(added);
         connect(added, &Page::linkFollowed, this, &SourceView::follow);
     }
+    auto* notices = new Banner(u"notices"_qs);
     // Reports come and go at the bottom, where they do not move the rows under the pointer.
     auto* column =
-        makeLayout<QVBoxLayout>(nullptr, {}, 0, {m_topBar, m_troubleBanner, m_queryBanner, m_pages, m_banner});
+        makeLayout<QVBoxLayout>(nullptr, {}, 0, {m_topBar, notices, m_troubleBanner, m_queryBanner, m_pages, m_banner});
     column->setStretchFactor(m_pages, 1);
     makeLayout<QHBoxLayout>(this, {}, 0, {m_sidebar})->addLayout(column, 1);
 
     connect(m_sidebar, &Sidebar::pageChosen, this, &SourceView::showPage);
+    connect(m_sidebar, &Sidebar::connectionChosen, this, &SourceView::connectionChosen);
     connect(m_sidebar, &Sidebar::linkFollowed, this, &SourceView::follow);
     connect(m_topBar, &TopBar::searchRequested, this, &SourceView::search);
     connect(m_topBar, &TopBar::dispatchRequested, this, &SourceView::openDispatchDialog);
     connect(&m_session, &Session::updated, this, &SourceView::showTrouble);
     connect(&m_worker, &WorkerControl::failed, m_banner, &Banner::sayError);
+    if (const std::vector<std::string>& said = m_session.opened().source.notices; !said.empty()) {
+        notices->say(Tone::Warning, join(said, "\n"));
+    }
     showPage(firstPage);
     if (demonstration) {
         m_worker.start();

@@ -16,6 +16,8 @@ class TopBar;
 
 /// All of the window that belongs to one open source.
 class SourceView : public QWidget {
+    Q_OBJECT
+
 public:
     SourceView(OpenedSource opened, PageId firstPage);
     ~SourceView() override;
@@ -28,6 +30,9 @@ public:
     PageId currentPage() const;
     void showPage(PageId id);
     void openDispatchDialog();
+
+Q_SIGNALS:
+    void connectionChosen(const std::string& name);
 
 private:
     Page& page(PageId id) const;

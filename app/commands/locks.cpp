@@ -40,7 +40,10 @@ int runLocks(const Invocation& invocation) {
     for (const DescribedLock& lock : listLocks(*workspace, filter)) {
         output.add([&] { return lockJson(lock, now); }, [&] { return lockFields(lock, now); });
     }
-    return output.finish(workspace->locks() ? "locks" : "locks: this database has no cache_locks table");
+    if (workspace->locks() && !workspace->locks()->canList()) {
+        terminal::note("The file cache store cannot be listed, so only locks of queued jobs are found.");
+    }
+    return output.finish(workspace->locks() ? "locks" : "locks: they are not kept in this database");
 }
 
 } // namespace

@@ -37,8 +37,8 @@ struct BulkCommand {
         const auto workspace = invocation.openSource().source.open(dryRun ? Access::Read : Access::Write);
         workspace->requireList(kind);
         bool allFound = true;
-        const std::vector<JobId> ids = names.empty() ? listIds(*workspace, {.kind = kind, .filter = filter})
-                                                     : resolve(*workspace, names, allFound);
+        std::vector<JobId> ids = names.empty() ? listIds(*workspace, {.kind = kind, .filter = filter})
+                                               : resolve(*workspace, names, allFound);
         if (ids.empty() && !allFound) {
             return 1;
         }
@@ -74,14 +74,18 @@ struct BulkCommand {
         return ids;
     }
 
-    bool confirmed(Workspace& workspace, std::span<const JobId> ids) const {
+    /// Drops from `ids` what the question leaves out.
+    bool confirmed(Workspace& workspace, std::vector<JobId>& ids) const {
         const std::string what = words::count(std::ssize(ids), nounOf(kind));
         if (!terminal::canAsk()) {
             throw UsageError(cat("This would ", verb, ' ', what, '.'),
                              "Add --yes to go ahead, or --dry-run to look first.");
         }
-        std::ranges::for_each(act(workspace, ids, {.dryRun = true}).warnings, terminal::note);
-        return terminal::confirm(cat("Really ", verb, ' ', what, '?'));
+        const BulkReport preview = act(workspace, ids, {.dryRun = true});
+        std::ranges::for_each(preview.warnings, terminal::note);
+        std::ranges::for_each(preview.skipSummary(), terminal::note);
+        ids = preview.withoutSkipped(std::move(ids));
+        return terminal::confirm(cat("Really ", verb, ' ', words::count(std::ssize(ids), nounOf(kind)), '?'));
     }
 
     void print(const BulkReport& report, bool dryRun) const {

@@ -75,7 +75,17 @@ int runStatus(const Invocation& invocation) {
     SnapshotTaker taker;
     while (true) {
         const auto startedAt = Steady::now();
-        const Snapshot& snapshot = taker.take(*workspace);
+        Snapshot snapshot;
+        try {
+            snapshot = taker.take(*workspace);
+        } catch (const StoreError& error) {
+            if (!invocation.has("watch")) {
+                throw;
+            }
+            terminal::complain(error.withAdvice());
+            std::this_thread::sleep_for(std::chrono::seconds(2));
+            continue;
+        }
         if (invocation.has("watch") && !invocation.wantsJson()) {
             terminal::print(cat(terminal::outputIsTerminal() ? "\x1b[H\x1b[2J" : "\n", words::exact(snapshot.at)));
         }

@@ -6,7 +6,11 @@
 #include "views/main_window.h"
 
 #include <QApplication>
+#include <QSocketNotifier>
 
+#include <sys/eventfd.h>
+
+#include <csignal>
 #include <cstdlib>
 
 namespace qs {
@@ -49,18 +53,31 @@ int runWindow(const Invocation& invocation) {
     MainWindow window(openWithHandlers);
     request.location.empty() ? window.openLastSource(page) : window.openSource(request, page);
     window.show();
+    // A handler may do little more than write to a descriptor.
+    static const int signalled = eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE);
+    const QSocketNotifier notifier(signalled, QSocketNotifier::Read);
+    QObject::connect(&notifier, &QSocketNotifier::activated, &window, [&window] {
+        eventfd_t count = 0;
+        eventfd_read(signalled, &count);
+        window.stopWorkerAndClose();
+    });
+    for (const int number : {SIGINT, SIGTERM}) {
+        std::signal(number, [](int) { eventfd_write(signalled, 1); });
+    }
     return QApplication::exec();
 }
 
 } // namespace
 
 Command windowCommand() {
-    return {.usage = "[SOURCE] [--page NAME]",
-            .summary = "Open the window on an SQLite file; with none, on the last one, or on the sample.",
-            .mostArguments = 1,
-            .options = {{"page", "overview, jobs, failed, batches, locks or worker.", "NAME"},
-                        {"version", "Print the version."}},
-            .run = runWindow};
+    return {
+        .usage = "[SOURCE] [--page NAME]",
+        .summary =
+            "Open the window on a project, an SQLite file or a database URL; with none, on the last one or the sample.",
+        .mostArguments = 1,
+        .options = {{"page", "overview, jobs, failed, batches, locks or worker.", "NAME"},
+                    {"version", "Print the version."}},
+        .run = runWindow};
 }
 
 } // namespace qs

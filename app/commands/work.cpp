@@ -35,10 +35,16 @@ WorkerSetup setupFrom(const Invocation& invocation) {
     WorkerSetup setup{.handlersFile = invocation.text("handlers").value_or("")};
     EngineOptions& engine = setup.engine;
     engine.queues = split(invocation.text("queue").value_or(""), ',');
-    engine.concurrency = static_cast<int>(invocation.number("concurrency", 1, maxConcurrency).value_or(0));
+    engine.concurrency = static_cast<int>(invocation.number("concurrency", 1, mostRunners).value_or(0));
+    engine.maxConcurrency = static_cast<int>(
+        invocation.number("max-concurrency", std::max(1, engine.concurrency), mostRunners).value_or(0));
     engine.stopWhenEmpty = invocation.has("stop-when-empty") || invocation.has("once");
     engine.maxJobs = invocation.has("once") ? 1 : invocation.number("max-jobs").value_or(0);
     engine.maxTime = invocation.number("max-time").value_or(0);
+    engine.maxIdle = invocation.number("stop-when-empty-for").value_or(0);
+    setup.php = {invocation.text("name").value_or(setup.php.name),
+                 invocation.number("memory", 1).value_or(setup.php.memoryMegabytes), invocation.has("force"),
+                 invocation.has("watch")};
     bool isNumber = false;
     const double rest = toQString(invocation.text("rest").value_or("0")).toDouble(&isNumber);
     if (!isNumber || std::isnan(rest) || rest < 0 || rest > longestSpan) {
@@ -74,6 +80,8 @@ std::string eventJson(const WorkerEvent& event) {
             .integer(event.attempt)
             .key("seconds")
             .real(toSeconds(event.took))
+            .key("waited")
+            .integer(event.waited)
             .key("output")
             .stringOrNull(event.output);
     }
@@ -129,7 +137,7 @@ int runWork(const Invocation& invocation) {
     EngineOptions& options = setup.engine;
     options.queues = options.queues.empty() ? opened.workerDefaults.queues : options.queues;
     options.concurrency = options.concurrency == 0 ? opened.workerDefaults.concurrency : options.concurrency;
-    auto runner = makeNativeRunner(loadHandlers(opened.builtInHandlers, setup.handlersFile), setup.native);
+    auto runner = makeRunner(opened.source, loadHandlers(opened.builtInHandlers, setup.handlersFile), setup);
 
     listenForSignals();
     const auto startedAt = Steady::now();
@@ -157,6 +165,12 @@ int runWork(const Invocation& invocation) {
     if (!status.error.empty()) {
         throw Error(status.error);
     }
+    for (const ClassStats::Figures& figures : engine.classFigures()) {
+        terminal::note(cat(printable(figures.name), ": ", words::count(figures.runs, "run"), ", ",
+                           words::number(figures.failures), " failed; run time p50 ", words::elapsed(figures.medianRun),
+                           ", p95 ", words::elapsed(figures.slowRun), "; wait p50 ", words::span(figures.medianWait),
+                           ", p95 ", words::span(figures.slowWait), '.'));
+    }
     terminal::note(cat(status.tally(), " in ", words::elapsed(Steady::now() - startedAt), '.'));
     return 0;
 }
@@ -164,7 +178,6 @@ int runWork(const Invocation& invocation) {
 } // namespace
 
 Command workCommand() {
-    const QString accepted = u"Accepted for queue:work's sake; it has no effect."_qs;
     return {.name = "work",
             .usage = "SOURCE [--queue a,b] [--concurrency N] [--handlers FILE] [--stop-when-empty]",
             .summary = "Run jobs with the embedded worker.",
@@ -172,9 +185,12 @@ Command workCommand() {
             .mostArguments = 1,
             .options = {{"queue", "Queues by priority; * is all others. Default: the connection's own.", "a,b"},
                         {"concurrency", "How many jobs run at once. Default: 1.", "N"},
+                        {"max-concurrency", "Add runners, up to this many, while jobs wait.", "N"},
+                        {"watch", "Restart PHP when the project's code changes."},
                         {"handlers", "The file that maps job classes to programs.", "FILE"},
-                        {"strict", "Fail jobs that hold serialized objects."},
+                        {"strict", "Fail the jobs of handlers that hold serialized objects."},
                         {"stop-when-empty", "Stop when no job can be run now."},
+                        {"stop-when-empty-for", "Stop after this long without a job.", "SECONDS"},
                         {"once", "Run one job."},
                         {"max-jobs", "Stop after N jobs.", "N"},
                         {"max-time", "Stop after this long.", "SECONDS"},
@@ -182,10 +198,10 @@ Command workCommand() {
                         {{"delay", "backoff"}, "For jobs that set none. Default: 0.", "SECONDS"},
                         {"timeout", "For jobs that set none; 0 is no limit. Default: 60.", "SECONDS"},
                         {"rest", "A runner's break after each job.", "SECONDS"},
-                        {"sleep", accepted, "SECONDS"},
-                        {"memory", accepted, "MB"},
-                        {"name", accepted, "NAME"},
-                        {"force", accepted}},
+                        {"memory", "Replace a PHP process that uses this much. Default: 128.", "MB"},
+                        {"name", "The worker's name, for the application.", "NAME"},
+                        {"force", "Work in maintenance mode too."},
+                        {"sleep", "Has no effect: an idle worker looks ten times a second or more.", "SECONDS"}},
             .run = runWork};
 }
 

@@ -6,6 +6,13 @@
 
 namespace qs {
 
+std::vector<JobId> BulkReport::withoutSkipped(std::vector<JobId> ids) const {
+    std::set<JobId> left;
+    std::ranges::transform(skipped, std::inserter(left, left.end()), &Skip::id);
+    std::erase_if(ids, [&](JobId id) { return left.contains(id); });
+    return ids;
+}
+
 std::vector<JobId> BulkReport::skippedFor(std::string_view reason) const {
     std::vector<JobId> ids;
     for (const Skip& skip : skipped) {

@@ -18,6 +18,8 @@ struct BulkReport {
     /// Why it ended early. What it had done by then stands.
     std::string interruption;
 
+    /// Those of `ids` that were not skipped: what a dry run has promised, and all that its confirmation covers.
+    std::vector<JobId> withoutSkipped(std::vector<JobId> ids) const;
     std::vector<JobId> skippedFor(std::string_view reason) const;
     /// "3 skipped: a worker is running it.", one for each reason.
     std::vector<std::string> skipSummary() const;

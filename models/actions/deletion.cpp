@@ -8,6 +8,8 @@ namespace qs {
 namespace {
 
 struct LeftBehind {
+    /// Unique locks, without their prefix.
+    std::set<std::string> heldLocks;
     std::int64_t batchMembers = 0;
     std::int64_t chainLinks = 0;
     std::int64_t uniqueLocks = 0;
@@ -16,8 +18,10 @@ struct LeftBehind {
         const Payload payload = readPayload(row.payload, keys);
         batchMembers += payload.batchId().empty() ? 0 : 1;
         chainLinks += payload.command ? std::ssize(payload.data()["chained"].entries) : 0;
-        const LockedJob job{payload.commandClass(), payload.displayName()};
-        uniqueLocks += !row.failure && isUniqueKeyOf(payload.hiddenContext("laravel_unique_job_key"), job) ? 1 : 0;
+        for (const std::string& name :
+             row.failure || heldLocks.empty() ? std::vector<std::string>() : likelyLockNames(payload)) {
+            uniqueLocks += static_cast<std::int64_t>(heldLocks.erase(name));
+        }
     }
 
     std::vector<std::string> warnings() const {
@@ -42,6 +46,12 @@ struct LeftBehind {
 BulkReport deleteJobs(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run) {
     JobList& list = workspace.requireList(kind);
     LeftBehind leftBehind;
+    for (const Lock& lock : run.dryRun&& workspace.locks() ? workspace.locks()->list({}) : std::vector<Lock>()) {
+        if (!lock.isExpired(workspace.settings().now()) &&
+            parseLockKey(lock.key, workspace.settings()).kind == LockKind::Unique) {
+            leftBehind.heldLocks.insert(lock.key.substr(cachePrefixOf(lock.key)->size()));
+        }
+    }
     BulkReport report = forEachRow(workspace, kind, ids, run, [&](const Job& row) -> std::optional<std::string> {
         if (workspace.moment().stateOf(row) == JobState::Reserved) {
             return "A worker is running it.";

@@ -67,8 +67,10 @@ private:
             form["job"].fail("would be a serialized object, which strict mode refuses; describe a callable");
         }
         for (const auto& [name, argument] : form["arguments"].members()) {
-            if (contains(" job queue connection delay middleware chained chainQueue chainConnection batchId ",
-                         cat(' ', name, ' '))) {
+            constexpr std::string_view reserved =
+                " job queue connection delay middleware chained chainQueue chainConnection chainCatchCallbacks "
+                "failureCallbacks batchId debounceOwner uniqueLockOwner ";
+            if (contains(reserved, cat(' ', name.substr(name.find(':') + 1), ' '))) {
                 argument.fail("is a property that Laravel keeps for itself");
             }
             const bool isModel = argument["$model"].isSet();
@@ -121,6 +123,9 @@ private:
 
     /// A link or a callback. Maravel stores those as a bare triple.
     OutgoingJob readFollower(const JsonForm& form) const {
+        if (form["retryFor"].isSet()) {
+            form["retryFor"].fail("would count from now, not from this job's turn; declare it in the handlers file");
+        }
         OutgoingJob job = readJob(form);
         if (job.command.isArray()) {
             form.allowKeys({"callable", "maravel"});

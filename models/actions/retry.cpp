@@ -10,8 +10,10 @@ namespace qs {
 namespace {
 
 std::optional<Seconds> originalWindow(const Payload& payload, UnixTime deadline) {
+    // Each retry moves the deadline and keeps createdAt, so the difference can be days more than the job was given.
+    constexpr Seconds longestGuess = 3600;
     const auto createdAt = payload.envelope["createdAt"].toInteger();
-    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestSpan))
+    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestGuess))
                                                  : std::nullopt;
 }
 

@@ -4,7 +4,7 @@ namespace qs {
 
 Workspace& Background::Context::workspace() {
     if (!m_owner.m_workspace) {
-        m_owner.m_workspace = m_owner.m_open();
+        m_owner.m_workspace = m_owner.m_open(m_stop);
         m_openedAnew = true;
     }
     m_owner.m_workspace->cancelOn(m_stop);
@@ -22,7 +22,7 @@ void Background::Context::post(std::function<void()> callback) const {
         Qt::QueuedConnection);
 }
 
-Background::Background(std::function<std::unique_ptr<Workspace>()> open)
+Background::Background(Opener open)
     : m_open(std::move(open)), m_thread([this](const std::stop_token& quit) { serve(quit); }) {}
 
 Background::~Background() = default;

@@ -40,6 +40,7 @@ public:
         /// Opened on first use, and again after an error.
         Workspace& workspace();
         bool openedAnew() const { return m_openedAnew; }
+        const std::stop_token& stop() const { return m_stop; }
         /// Calls `callback` on the GUI thread, unless the ticket has ended by then.
         void post(std::function<void()> callback) const;
 
@@ -49,9 +50,10 @@ public:
         bool m_openedAnew = false;
     };
 
+    using Opener = std::function<std::unique_ptr<Workspace>(const std::stop_token&)>;
     using ErrorHandler = std::function<void(const Error&)>;
 
-    explicit Background(std::function<std::unique_ptr<Workspace>()> open = {});
+    explicit Background(Opener open = {});
     ~Background() override;
 
     /// `work(Context&)` runs in the background; then `done(result)` or `failed(error)` runs on the GUI thread.
@@ -76,7 +78,7 @@ private:
     void serve(const std::stop_token& quit);
     void perform(const Item& item);
 
-    std::function<std::unique_ptr<Workspace>()> m_open;
+    Opener m_open;
     std::unique_ptr<Workspace> m_workspace;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;

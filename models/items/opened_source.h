@@ -9,7 +9,7 @@ namespace qs {
 /// A source, with what Queuescope can run on it.
 struct OpenedSource {
     SourceRequest request;
-    Source source;
+    ResolvedSource source;
     Handlers builtInHandlers;
     EngineOptions workerDefaults;
     /// Only the sample has this: it dispatches one second's worth of jobs.
@@ -19,6 +19,6 @@ struct OpenedSource {
 };
 
 /// A request with no location asks for a fresh, temporary sample. Called off the GUI thread; throws Error.
-using SourceOpener = std::function<OpenedSource(const SourceRequest&)>;
+using SourceOpener = std::function<OpenedSource(const SourceRequest&, const std::stop_token&)>;
 
 } // namespace qs

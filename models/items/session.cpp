@@ -3,15 +3,15 @@
 namespace qs {
 namespace {
 
-std::function<std::unique_ptr<Workspace>()> opener(const Source& source, Access access) {
-    return [open = source.open, access] { return open(access); };
+Background::Opener opener(const Source& source, Access access) {
+    return [&source, access](const std::stop_token& stop) { return source.open(access, stop); };
 }
 
 } // namespace
 
 Session::Session(OpenedSource opened)
     : m_opened(std::move(opened)),
-      m_locked(settings().production),
+      m_locked(settings().production || m_opened.source.remote),
       m_monitor(opener(m_opened.source, Access::Read)),
       m_scanner(opener(m_opened.source, Access::Read)),
       m_fetcher(opener(m_opened.source, Access::Read)),

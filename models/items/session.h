@@ -31,7 +31,7 @@ public:
     Background& scanner() { return m_scanner; }
     Background& fetcher() { return m_fetcher; }
 
-    /// A production source opens locked. Nothing can write until it is unlocked.
+    /// A production or remote source opens locked. Nothing can write until it is unlocked.
     bool isLocked() const { return m_locked; }
     void setLocked(bool locked);
     /// Throws the Error to show when writing is not allowed.

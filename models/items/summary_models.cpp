@@ -106,7 +106,9 @@ FilteredTableModel::FilteredTableModel(Session& session, std::vector<Column> col
         const auto& snapshot = m_session.snapshot();
         const auto version = snapshot ? std::pair(snapshot->revision, snapshot->heldLocks) : m_seenVersion;
         m_changedAt = std::exchange(m_seenVersion, version) == version ? m_changedAt : Steady::now();
-        if (!m_reading && (m_trouble || toSeconds(Steady::now() - m_changedAt) < BatchPace::windowSeconds + 2)) {
+        const bool unseenChanges = !m_session.settings().cacheIsInDatabase;
+        if (!m_reading &&
+            (m_trouble || unseenChanges || toSeconds(Steady::now() - m_changedAt) < BatchPace::windowSeconds + 2)) {
             reload();
         }
         announceChangedCells();

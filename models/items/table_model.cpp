@@ -55,8 +55,10 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::replaceKeys(Keys keys, const RowShift& shift, const std::function<void()>& swapContent) {
     const int count = static_cast<int>(keys->size());
+    const bool shrinks = count < m_rowCount;
     Q_EMIT rowsAboutToShift();
-    if (count < m_rowCount) {
+    if (shrinks) {
+        movePersistentIndexes(shift);
         beginRemoveRows({}, count, m_rowCount - 1);
         m_rowCount = count;
         endRemoveRows();
@@ -71,7 +73,20 @@ void TableModel::replaceKeys(Keys keys, const RowShift& shift, const std::functi
         m_rowCount = count;
         endInsertRows();
     }
+    if (!shrinks) {
+        movePersistentIndexes(shift);
+    }
     Q_EMIT rowsShifted(shift);
+}
+
+/// Among them is the row from which a Shift+click selects.
+void TableModel::movePersistentIndexes(const RowShift& shift) {
+    const QModelIndexList before = persistentIndexList();
+    QModelIndexList after;
+    for (const QModelIndex& old : before) {
+        after << index(shift.nearest(old.row()).value_or(-1), old.column());
+    }
+    changePersistentIndexList(before, after);
 }
 
 void TableModel::announceChangedCells() {

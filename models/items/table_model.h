@@ -52,6 +52,8 @@ protected:
     void announceChangedCells();
 
 private:
+    void movePersistentIndexes(const RowShift& shift);
+
     std::vector<Column> m_columns;
     Clock m_clock;
     Keys m_keys = std::make_shared<std::vector<RowKey>>();

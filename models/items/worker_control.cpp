@@ -23,6 +23,18 @@ Row logRow(RowKey key, const WorkerEvent& event) {
             event.kind == WorkerEvent::Kind::Failed ? event.uuid : ""};
 }
 
+Row classRow(const ClassStats::Figures& figures) {
+    const auto timed = [](const std::string& text, double seconds) {
+        return Cell{.text = toQString(text), .number = seconds};
+    };
+    const auto run = [&](Steady::duration time) { return timed(words::elapsed(time), toSeconds(time)); };
+    const auto wait = [&](Seconds time) { return timed(words::span(time), static_cast<double>(time)); };
+    return Row::about(figures.name,
+                      {Cell::strong(php::shortClass(figures.name), figures.name), Cell::count(figures.runs),
+                       Cell::count(figures.failures, Tone::Bad), run(figures.medianRun), run(figures.slowRun),
+                       wait(figures.medianWait), wait(figures.slowWait)});
+}
+
 Row runnerRow(RowKey number, const std::optional<RunningJob>& job) {
     if (!job) {
         return {number, {Cell::plain(cat(number), Tone::Muted), Cell::plain("Idle", Tone::Muted)}};
@@ -42,6 +54,15 @@ WorkerControl::WorkerControl(Session& session)
       m_runners({{u"#"_qs, 5, Qt::AlignRight}, {u"Job"_qs}, {u"For"_qs, 12, Qt::AlignRight}}, systemTime, nullptr),
       m_log({{u"Time"_qs, 10}, {u"Outcome"_qs, 11}, {u"Job"_qs}, {u"Queue"_qs, 12}, {u"Took"_qs, 10, Qt::AlignRight}},
             systemTime, nullptr),
+      m_completed(m_log.columns(), systemTime, nullptr),
+      m_classes({{u"Class"_qs},
+                 {u"Runs"_qs, 11, Qt::AlignRight},
+                 {u"Failures"_qs, 11, Qt::AlignRight},
+                 {u"Run p50"_qs, 12, Qt::AlignRight},
+                 {u"Run p95"_qs, 12, Qt::AlignRight},
+                 {u"Wait p50"_qs, 14, Qt::AlignRight},
+                 {u"Wait p95"_qs, 14, Qt::AlignRight}},
+                systemTime, nullptr),
       m_leftAlone({{u"Jobs"_qs, 8, Qt::AlignRight}, {u"Why"_qs}}, systemTime, nullptr) {
     m_pollTimer.setInterval(std::chrono::milliseconds(100));
     connect(&m_pollTimer, &QTimer::timeout, this, &WorkerControl::poll);
@@ -67,20 +88,20 @@ void WorkerControl::start() {
         return;
     }
     m_status = {.state = WorkerState::Running};
-    m_starting = m_session.write(
-        [builtIn = m_session.opened().builtInHandlers, file = m_setup.handlersFile](Background::Context&) {
-            return loadHandlers(builtIn, file);
-        },
-        [this](Handlers handlers) {
-            m_engine = std::make_unique<Engine>(m_session.opened().source,
-                                                makeNativeRunner(std::move(handlers), m_setup.native), m_setup.engine);
-            m_pollTimer.start();
-        },
-        [this](const Error& error) {
-            m_status = {};
-            Q_EMIT changed();
-            Q_EMIT failed(error);
-        });
+    m_starting =
+        m_session.write([builtIn = m_session.opened().builtInHandlers,
+                         file = m_setup.handlersFile](Background::Context&) { return loadHandlers(builtIn, file); },
+                        [this](Handlers handlers) {
+                            m_engine = std::make_unique<Engine>(
+                                m_session.opened().source,
+                                makeRunner(m_session.opened().source, std::move(handlers), m_setup), m_setup.engine);
+                            m_pollTimer.start();
+                        },
+                        [this](const Error& error) {
+                            m_status = {};
+                            Q_EMIT changed();
+                            Q_EMIT failed(error);
+                        });
     Q_EMIT changed();
 }
 
@@ -112,6 +133,7 @@ void WorkerControl::poll() {
     remember(m_engine->takeEvents());
     if (isStopped()) {
         m_pollTimer.stop();
+        m_figures = m_engine->classFigures();
         m_engine.reset();
         m_session.refresh();
     }
@@ -125,8 +147,12 @@ void WorkerControl::poll() {
 void WorkerControl::remember(std::vector<WorkerEvent> events) {
     for (const WorkerEvent& event : std::span(events).last(std::min(events.size(), keptLogRows))) {
         m_logRows.push_front(logRow(++m_eventCount, event));
+        if (event.kind == WorkerEvent::Kind::Done) {
+            m_completedRows.push_front(m_logRows.front());
+        }
         m_logChanged = true;
     }
+    m_completedRows.resize(std::min(m_completedRows.size(), keptLogRows));
     m_logRows.resize(std::min(m_logRows.size(), keptLogRows));
 }
 
@@ -136,6 +162,11 @@ void WorkerControl::fillTables() {
     }
     if (std::exchange(m_logChanged, false)) {
         m_log.setRows({m_logRows.begin(), m_logRows.end()});
+        m_completed.setRows({m_completedRows.begin(), m_completedRows.end()});
+        m_figures = m_engine ? m_engine->classFigures() : m_figures;
+        std::vector<Row> classes(m_figures.size());
+        std::ranges::transform(m_figures, classes.begin(), classRow);
+        m_classes.setRows(std::move(classes));
     }
     std::vector<Row> runners;
     runners.reserve(m_status.runners.size());

@@ -25,6 +25,8 @@ public:
     SmallTableModel& runners() { return m_runners; }
     /// Newest first.
     SmallTableModel& log() { return m_log; }
+    SmallTableModel& completed() { return m_completed; }
+    SmallTableModel& classes() { return m_classes; }
     SmallTableModel& leftAlone() { return m_leftAlone; }
     /// The tables are filled only while they can be seen.
     void setTablesShown(bool shown);
@@ -43,11 +45,15 @@ private:
     WorkerSetup m_setup;
     WorkerStatus m_status;
     std::deque<Row> m_logRows;
+    std::deque<Row> m_completedRows;
+    std::vector<ClassStats::Figures> m_figures;
     RowKey m_eventCount = 0;
     bool m_logChanged = false;
     bool m_tablesShown = false;
     SmallTableModel m_runners;
     SmallTableModel m_log;
+    SmallTableModel m_completed;
+    SmallTableModel m_classes;
     SmallTableModel m_leftAlone;
     QTimer m_pollTimer;
     std::unique_ptr<Engine> m_engine;

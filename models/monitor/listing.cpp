@@ -69,16 +69,18 @@ Detail detailFor(SortKey key) {
     return key == SortKey::Name || key == SortKey::Arguments ? Detail::Payload : Detail::Columns;
 }
 
-/// From the first jobs of the queue, which is where a lock's holder usually is.
-std::vector<std::string> someQueuedClasses(Workspace& workspace) {
-    constexpr int rowsToRead = 2000;
-    std::set<std::string> classes;
+/// What `read` finds in the first jobs of the queue, which is where a lock's holder usually is.
+std::vector<std::string> gatherFromQueue(Workspace& workspace,
+                                         const std::function<std::vector<std::string>(const Payload&)>& read) {
+    constexpr int rowsToRead = 1000;
+    std::set<std::string> found;
     int rows = 0;
     forEachMatch(workspace, JobKind::Waiting, {}, {.detail = Detail::Payload}, [&](const DecodedJob& job) {
-        classes.emplace(readEnvelope(job.row().payload).commandClass());
+        std::ranges::move(read(job.payload()), std::inserter(found, found.end()));
         return ++rows < rowsToRead;
     });
-    return {classes.begin(), classes.end()};
+    found.erase("");
+    return {found.begin(), found.end()};
 }
 
 } // namespace
@@ -148,10 +150,17 @@ std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::strin
 std::vector<DescribedLock> listLocks(Workspace& workspace, const Filter& filter) {
     filter.requireSuitedTo(Filter::Rows::Locks);
     const Settings& settings = workspace.settings();
-    std::vector<Lock> locks = workspace.locks() ? workspace.locks()->all() : std::vector<Lock>();
+    LockStore* store = workspace.locks();
+    if (!store) {
+        return {};
+    }
+    std::vector<Lock> locks =
+        store->list(store->canList() ? std::vector<std::string>() : gatherFromQueue(workspace, likelyLockNames));
     const bool needsClasses =
         std::ranges::any_of(locks, [&](const Lock& lock) { return needsKnownClasses(lock.key, settings); });
-    const std::vector<std::string> classes = needsClasses ? someQueuedClasses(workspace) : std::vector<std::string>();
+    const auto classOf = [](const Payload& payload) { return std::vector{std::string(payload.commandClass())}; };
+    const std::vector<std::string> classes =
+        needsClasses ? gatherFromQueue(workspace, classOf) : std::vector<std::string>();
     std::vector<DescribedLock> described;
     for (Lock& lock : locks) {
         if (LockSubject subject = parseLockKey(lock.key, settings, classes);

@@ -1,6 +1,7 @@
 #include "monitor/snapshot.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace qs {
 namespace {
@@ -52,14 +53,16 @@ const Snapshot& SnapshotTaker::take(Workspace& workspace) {
         next.total = sumOf(next.queues);
         ++next.revision;
     }
-    // A timed pause can end with no write.
-    if (recount || next.workerSignals.allPaused || !next.workerSignals.pausedQueues.empty()) {
-        next.workerSignals = readWorkerSignals(workspace);
+    // A timed pause can end with no write, and a cache outside the database changes unseen.
+    if (recount || next.workerSignals != WorkerSignals() || !workspace.settings().cacheIsInDatabase) {
+        const auto names = std::views::keys(next.queues);
+        next.workerSignals = readWorkerSignals(workspace, {names.begin(), names.end()});
     }
     for (const std::string& queue : next.workerSignals.pausedQueues) {
         next.queues.try_emplace(queue);
     }
     next.heldLocks = workspace.locks() ? std::optional(workspace.locks()->countHeld(moment.now)) : std::nullopt;
+    next.locksAreListed = workspace.locks() && workspace.locks()->canList();
     next.at = moment.now;
     m_changeToken = token;
     return m_last = std::move(next);

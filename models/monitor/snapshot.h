@@ -17,6 +17,8 @@ struct Snapshot {
     std::optional<JobId> lastFailureId;
     std::optional<std::int64_t> unfinishedBatches;
     std::optional<std::int64_t> heldLocks;
+    /// False when only the locks of queued jobs can be found, and none are counted.
+    bool locksAreListed = false;
     /// Goes up whenever the rows have changed, or time has changed the state of one.
     std::int64_t revision = 0;
 

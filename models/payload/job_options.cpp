@@ -57,6 +57,14 @@ void writeJobOptions(const JobOptions& options, php::Value& command) {
     }
 }
 
+std::string backoffText(const std::vector<Seconds>& steps) {
+    std::string text;
+    for (const Seconds step : steps) {
+        text += cat(text.empty() ? "" : ",", step);
+    }
+    return text;
+}
+
 std::vector<Seconds> readBackoff(const php::Value& value) {
     std::vector<Seconds> steps;
     const auto addSteps = [&](const php::Value& scalar) {

@@ -27,6 +27,8 @@ JobOptions readJobOptions(const php::Value& fields, std::string_view triesKey);
 /// Stores the options that are set as properties of a command.
 void writeJobOptions(const JobOptions& options, php::Value& command);
 
+/// "1,5"
+std::string backoffText(const std::vector<Seconds>& steps);
 /// 5, "1,5" or [1, 5].
 std::vector<Seconds> readBackoff(const php::Value& value);
 

@@ -59,17 +59,14 @@ std::string writePayload(const OutgoingJob& job, const EnvelopeFields& fields, c
         throw Error(cat(handlerNameOf(job.command), " holds bytes that are not UTF-8, which a payload cannot store."));
     }
     const JobOptions& options = fields.options;
-    std::vector<std::string> backoff;
-    backoff.reserve(options.backoff.size());
-    for (const Seconds step : options.backoff) {
-        backoff.push_back(std::to_string(step));
-    }
-
     php::JsonWriter json(php::JsonWriter::Escapes::Slashes);
     json.beginObject().key("uuid").string(fields.uuid).key("displayName").string(handlerNameOf(job.command));
     json.key("job").string("Illuminate\\Queue\\CallQueuedHandler@call");
     json.key("maxTries").integer(options.tries).key("maxExceptions").integer(options.maxExceptions);
-    json.key("failOnTimeout").boolean(options.failOnTimeout == true).key("backoff").stringOrNull(join(backoff, ","));
+    json.key("failOnTimeout")
+        .boolean(options.failOnTimeout == true)
+        .key("backoff")
+        .stringOrNull(backoffText(options.backoff));
     json.key("timeout").integer(options.timeout).key("retryUntil").integer(options.retryUntil);
     json.key("deleteWhenMissingModels").boolean(options.deleteWhenMissingModels == true);
     json.key("data").beginObject();

@@ -102,14 +102,16 @@ DotEnv::DotEnv(std::string_view text, std::string_view fileName) : m_values(DotE
 
 std::optional<std::string> DotEnv::get(std::string_view name) const {
     const auto found = m_values.find(name);
-    if (found == m_values.end()) {
+    const QString inherited = m_environmentWins ? qEnvironmentVariable(std::string(name).c_str()) : QString();
+    if (found == m_values.end() && inherited.isNull()) {
         return std::nullopt;
     }
-    const QString word = toQString(found->second).toLower();
+    const std::string value = inherited.isNull() ? found->second : inherited.toStdString();
+    const QString word = toQString(value).toLower();
     if (word == u"null" || word == u"(null)") {
         return std::nullopt;
     }
-    return word == u"empty" || word == u"(empty)" ? "" : found->second;
+    return word == u"empty" || word == u"(empty)" ? "" : value;
 }
 
 } // namespace qs

@@ -124,6 +124,17 @@ bool jobMatches(const DecodedJob& job, const Filter::Term& term) {
     }
 }
 
+/// Of a payload that cannot be read, it cannot be said that it lacks something either.
+bool canJudge(const DecodedJob& job, const Filter::Term& term) {
+    using Field = Filter::Field;
+    if (term.field == Field::Class || term.field == Field::Uuid) {
+        return !job.payload().envelope.isNull();
+    }
+    const bool readsCommand = term.field == Field::Text || term.field == Field::Batch || term.field == Field::Model ||
+                              term.field == Field::Argument;
+    return !readsCommand || job.payload().isReadable();
+}
+
 bool allHold(const std::vector<Filter::Term>& terms, const auto& holds) {
     return std::ranges::all_of(terms, [&](const Filter::Term& term) { return holds(term) != term.negated; });
 }
@@ -131,7 +142,8 @@ bool allHold(const std::vector<Filter::Term>& terms, const auto& holds) {
 } // namespace
 
 bool Filter::matches(const DecodedJob& job) const {
-    return allHold(m_terms, [&](const Term& term) { return jobMatches(job, term); });
+    return allHold(m_terms,
+                   [&](const Term& term) { return jobMatches(job, term) || (term.negated && !canJudge(job, term)); });
 }
 
 bool Filter::matches(const Batch& batch) const {

@@ -11,7 +11,7 @@ constexpr auto jobStateNames = std::to_array<std::string_view>({"ready", "delaye
 } // namespace
 
 JobState Moment::stateOf(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
-    const bool claimable = claimableAt(reservedAt, availableAt) <= now;
+    const bool claimable = isClaimable(reservedAt, availableAt);
     if (reservedAt) {
         return claimable ? JobState::Expired : JobState::Reserved;
     }

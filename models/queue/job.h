@@ -45,6 +45,9 @@ struct Moment {
     JobState stateOf(const Job& job) const {
         return job.failure ? JobState::Failed : stateOf(job.reservedAt, job.availableAt);
     }
+    bool isClaimable(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
+        return claimableAt(reservedAt, availableAt) <= now;
+    }
     /// When a worker may take the job, or since when it might have.
     UnixTime claimableAt(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
         return reservedAt ? *reservedAt + retryAfter : availableAt;
@@ -59,11 +62,17 @@ std::optional<JobState> jobStateNamed(std::string_view name);
 /// "job" or "failed job".
 std::string_view nounOf(JobKind kind);
 
-/// A reservation of ours. The table has no owner column, so all three fields must still match.
+/// A reservation of ours. The table has no owner column, so the attempts and the time must still match.
 struct Claim {
     JobId id = 0;
     std::int64_t attempts = 0;
     UnixTime reservedAt = 0;
+    /// The last renewal that was tried. When the connection breaks, it is not known whether that was written.
+    UnixTime renewedAt = reservedAt;
+
+    bool matches(std::int64_t rowAttempts, std::optional<UnixTime> rowReservedAt) const {
+        return rowAttempts == attempts && rowReservedAt >= reservedAt && rowReservedAt <= renewedAt;
+    }
 };
 
 struct NewJob {

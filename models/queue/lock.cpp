@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include <array>
+#include <span>
 
 namespace qs {
 namespace {
@@ -110,6 +111,27 @@ std::string uniqueLockKey(const Settings& settings, const LockedJob& job, std::s
 std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id,
                            std::string_view prefix) {
     return cacheKey(settings, cat(prefix, nameInKey(settings, job), ':', id));
+}
+
+std::vector<std::string> likelyLockNames(const Payload& payload) {
+    constexpr std::size_t longestId = 100;
+    std::vector<std::string> ids{""};
+    for (const php::Entry& property :
+         payload.command ? std::span(payload.data().entries) : std::span<const php::Entry>()) {
+        for (const php::Value* value : {&property.value, &property.value["id"], &property.value["0"]["key"]}) {
+            if (const auto text = value->toText();
+                text > "" && text->size() <= longestId && !contains(property.key, "Owner")) {
+                ids.push_back(*text);
+            }
+        }
+    }
+    std::vector<std::string> names{payload.hiddenContext("laravel_unique_job_key")};
+    const std::string_view className = payload.commandClass();
+    for (const std::string& id : ids) {
+        names.insert(names.end(), {cat(uniqueKeyPrefix, className, id), cat(uniqueKeyPrefix, className, ':', id),
+                                   cat(overlapKeyPrefix, className, ':', id), cat(overlapKeyPrefix, id)});
+    }
+    return names;
 }
 
 bool isUniqueKeyOf(std::string_view name, const LockedJob& job) {

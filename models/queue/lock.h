@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "payload/payload.h"
 #include "queue/settings.h"
 
 #include <string>
@@ -52,6 +53,9 @@ std::string cacheKey(const Settings& settings, std::string_view name);
 std::string uniqueLockKey(const Settings& settings, const LockedJob& job, std::string_view id);
 std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id,
                            std::string_view prefix);
+
+/// The names that a job's locks may have, without a prefix. Only PHP knows a lock's id, so each argument is tried.
+std::vector<std::string> likelyLockNames(const Payload& payload);
 
 /// Whether a unique lock's key, without its cache prefix, is one of this job's.
 bool isUniqueKeyOf(std::string_view name, const LockedJob& job);

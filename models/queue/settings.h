@@ -34,7 +34,7 @@ struct Settings {
     std::optional<std::string> cachePrefix;
     std::optional<LockKeyFormat> lockKeyFormat;
     /// False when the application keeps its cache, and so its locks, somewhere that is not open.
-    bool cacheIsOpen = true;
+    bool cacheIsInDatabase = true;
     /// Set for reading a dump as of that time; nothing may then be written.
     std::optional<UnixTime> fixedNow;
     Clock clock = systemTime;

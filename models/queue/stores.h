@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <set>
 #include <span>
 
 /// What the monitor, the actions and the worker need from a back end. Every call may throw Error.
@@ -52,6 +53,7 @@ public:
 
     /// Visits the rows that exist when the scan starts, by id.
     virtual void scan(const Scan& scan, const SliceVisitor& visit) = 0;
+    /// In a transaction the row then stays as it is.
     virtual std::optional<Job> find(JobId id) = 0;
     /// Adds this list's share to the counts of each queue.
     virtual void count(const Moment& moment, CountsByQueue& counts) = 0;
@@ -65,26 +67,33 @@ public:
 struct Candidate {
     JobId id;
     std::string_view queue;
-    std::optional<UnixTime> reservedAt;
-    UnixTime availableAt;
-    /// Reads the whole row.
-    const std::function<Job()>& load;
+    bool claimable;
+    /// Reads a claimable row whole, and in a transaction locks it. Empty when another worker was quicker.
+    const std::function<std::optional<Job>()>& load;
 };
+
+/// Returns false to stop.
+using CandidateVisitor = std::function<bool(const Candidate&)>;
 
 class JobStore : public JobList {
 public:
     virtual JobId push(const NewJob& job) = 0;
 
-    /// Offers rows after `afterId` in Laravel's order until `visit` returns false. With a queue given, rows of other
-    /// queues may still be offered. A read is open meanwhile, so `visit` must be quick and must not write.
-    virtual void offer(const std::optional<std::string>& queue, JobId afterId,
-                       const std::function<bool(const Candidate&)>& visit) = 0;
+    /// Offers rows after `afterId` in Laravel's order. With a queue given, rows of other queues may still be offered.
+    /// A read is open meanwhile, so `visit` must be quick and must not write.
+    virtual void offer(const std::optional<std::string>& queue, JobId afterId, const Moment& moment,
+                       const CandidateVisitor& visit) = 0;
+    /// What the `attempts` column can hold.
+    virtual std::int64_t mostAttempts() const = 0;
+    /// Which of these claims are still ours. In a transaction they then stay so.
+    virtual std::set<JobId> stillHeld(std::span<const Claim> claims) = 0;
 
-    /// Each of these returns false, and changes nothing, when the row is no longer as the argument says.
-    virtual bool reserve(const Job& job, UnixTime now) = 0;
-    /// Sets the attempts and the reservation of a row that we hold.
-    virtual bool amend(const Claim& claim, std::int64_t attempts, std::optional<UnixTime> reservedAt) = 0;
-    virtual bool finish(const Claim& claim) = 0;
+    /// These are for rows that this transaction has loaded, or found still held.
+    virtual void reserve(std::span<const JobId> ids, UnixTime now) = 0;
+    virtual void renew(std::span<const JobId> ids, UnixTime now) = 0;
+    /// Takes the attempt back.
+    virtual void refund(std::span<const JobId> ids, bool endReservation) = 0;
+    virtual void finish(std::span<const JobId> ids) = 0;
 };
 
 class FailureStore : public JobList {
@@ -112,7 +121,10 @@ class LockStore {
 public:
     virtual ~LockStore() = default;
 
-    virtual std::vector<Lock> all() = 0;
+    /// False when locks can only be looked up by name.
+    virtual bool canList() const = 0;
+    /// All locks; or, if they cannot be listed, those among `likelyNames`.
+    virtual std::vector<Lock> list(std::span<const std::string> likelyNames) = 0;
     virtual std::int64_t countHeld(UnixTime now) = 0;
     /// False when another owner holds it.
     virtual bool acquire(const Lock& lock, UnixTime now) = 0;
@@ -130,10 +142,17 @@ public:
         UnixTime expiration = 0;
     };
 
-    /// The live entries whose key is `prefix`, or any prefix when that is unknown, then `start`, then anything.
-    /// They are keyed without the prefix.
-    virtual std::map<std::string, Item> entries(const std::optional<std::string>& prefix, std::string_view start,
-                                                UnixTime now) = 0;
+    struct Search {
+        /// Empty for any.
+        std::optional<std::string> prefix;
+        /// What follows the prefix.
+        std::string_view start;
+        /// For a store that cannot be listed.
+        std::vector<std::string> likelyNames;
+    };
+
+    /// The live entries that match, keyed without the prefix.
+    virtual std::map<std::string, Item> entries(const Search& search, UnixTime now) = 0;
     virtual void put(std::string_view key, const Item& item) = 0;
     virtual void forget(std::string_view key) = 0;
 };

@@ -17,6 +17,7 @@ struct WorkerSignals {
     bool operator==(const WorkerSignals&) const = default;
 };
 
-WorkerSignals readWorkerSignals(Workspace& workspace);
+/// A cache that cannot be listed is asked about `knownQueues`.
+WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::string>& knownQueues);
 
 } // namespace qs

@@ -28,7 +28,7 @@ BatchStore& Workspace::requireBatches() {
 }
 
 LockStore& Workspace::requireLocks() {
-    if (!settings().cacheIsOpen) {
+    if (!settings().cacheIsInDatabase) {
         throw Error("The application keeps its locks outside this database.", "Its cache store must be `database`.");
     }
     return required(locks(), "cache_locks", "cache:table");

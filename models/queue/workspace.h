@@ -22,7 +22,9 @@ public:
     virtual RecordStore* records() = 0;
 
     /// Runs `work` as the only writer, and keeps all of its changes or none. Keep it under 100 ms.
-    virtual void transaction(const std::function<void()>& work) = 0;
+    /// Where the two lists are in different databases, the one `gaining` jobs commits first: a crash between the
+    /// commits then leaves a job in both, never in neither.
+    virtual void transaction(const std::function<void()>& work, JobKind gaining = JobKind::Waiting) = 0;
     /// Differs from its last value when another connection has written since.
     virtual std::int64_t changeToken() = 0;
     /// From now on, a stop request makes reads and waits throw Cancelled.
@@ -45,11 +47,20 @@ enum class Access { Read, Write };
 struct Source {
     /// For titles: "database.sqlite".
     std::string name;
-    /// The same for the same data however it was named: a file's canonical path.
+    /// The same for the same database however it was named. It has no password.
     std::string location;
     Settings settings;
+    std::function<std::unique_ptr<Workspace>(Access, std::stop_token)> connect;
+    /// "SQLite", "MariaDB"
+    std::string product;
+    bool remote = false;
+    /// Tells apart the queues of one database.
+    std::string jobsTable;
+
     /// Safe to call from any thread. Throws Error.
-    std::function<std::unique_ptr<Workspace>(Access)> open;
+    std::unique_ptr<Workspace> open(Access access, std::stop_token stop = {}) const {
+        return connect(access, std::move(stop));
+    }
 };
 
 } // namespace qs

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "payload/payload.h"
 #include "sample/shop_work.h"
+#include "stores/sql/drivers.h"
 #include "stores/sql/sql_workspace.h"
-#include "stores/sql/sqlite.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -51,9 +51,10 @@ void addPast(sql::SqlWorkspace& workspace, const JobClasses& classes) {
             workspace.requireFailures().record(row);
             workspace.requireJobs().remove(row.id);
         }
-        workspace.connection().execute(
-            "UPDATE jobs SET attempts = 1, reserved_at = ?1, available_at = ?1, created_at = ?1 WHERE id = ?2",
-            {now - 200, *dropped.id});
+        workspace.connectionOf(sql::Role::Jobs)
+            ->execute(
+                "UPDATE jobs SET attempts = 1, reserved_at = ?1, available_at = ?1, created_at = ?1 WHERE id = ?2",
+                {now - 200, *dropped.id});
         workspace.requireLocks().acquire({cat(cachePrefix, "nightly-stock-sync"), "h3Xw0qLm7TzR5bKd", now + 1800}, now);
     });
 }
@@ -72,10 +73,11 @@ void writeDatabase(const std::string& path) {
     auto removeUnfinished = qScopeGuard([&] { file.remove(); });
 
     const std::string absolutePath = QFileInfo(file).absoluteFilePath().toStdString();
-    auto database = sql::openSqlite(absolutePath, Access::Write);
+    const auto database = sql::openSqlite(absolutePath, Access::Write);
     createTables(*database);
-    sql::SqlWorkspace workspace(std::move(database), {},
-                                {.cachePrefix = std::string(cachePrefix), .lockKeyFormat = LockKeyFormat::Hashed});
+    sql::SqlWorkspace workspace(sql::discoverLayout({.database = absolutePath}, database->tables(), {}),
+                                {.cachePrefix = std::string(cachePrefix), .lockKeyFormat = LockKeyFormat::Hashed},
+                                Access::Write);
     const JobClasses classes = handlers(absolutePath).classes;
     addPast(workspace, classes);
     dispatchWork(workspace, classes, openingWork());

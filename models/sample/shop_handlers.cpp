@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "payload/command.h"
 #include "sample/shop_work.h"
-#include "stores/sql/sqlite.h"
+#include "stores/sql/drivers.h"
 #include "worker/handlers_file.h"
 
 #include <thread>

@@ -18,6 +18,8 @@ struct Attempt {
     std::size_t followerLane = noLane;
     /// How long such a job has lately taken, as far as looking ahead cares.
     Steady::duration expected{};
+    /// The last reservation that is known to be written.
+    UnixTime reservedAt = claim.reservedAt;
     Steady::time_point claimedAt;
     Steady::time_point startedAt;
     Steady::duration took{};
@@ -26,10 +28,24 @@ struct Attempt {
 
 using Attempts = std::vector<std::unique_ptr<Attempt>>;
 
-/// Writes the outcome, if the claim is still ours. Belongs in a transaction.
-WorkerEvent settleAttempt(Workspace& workspace, const Attempt& attempt);
+std::vector<Claim> claimsOf(const Attempts& attempts);
 
-/// Puts a job that never started back as it was. Belongs in a transaction.
-void refundClaim(Workspace& workspace, const Claim& claim);
+/// What follows belongs in a transaction, and touches only the rows whose claims are still ours.
+std::vector<JobId> idsStillHeld(JobStore& jobs, std::span<const Claim> claims);
+
+struct Settled {
+    std::vector<WorkerEvent> events;
+    /// A job whose row was removed, by which to tell later whether the transaction committed.
+    std::optional<Claim> witness;
+};
+
+Settled settleAttempts(Workspace& workspace, const Attempts& attempts);
+
+/// Puts jobs that never started back as they were, and returns how many. When it is not known whether the claims were
+/// committed, a matching row may be another worker's from the same second, so its reservation is left to expire.
+std::int64_t refundClaims(JobStore& jobs, std::span<const Claim> claims, bool certainlyOurs);
+
+/// Empty without a witness.
+std::optional<bool> didCommit(JobStore& jobs, const std::optional<Claim>& witness);
 
 } // namespace qs

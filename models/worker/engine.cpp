@@ -55,6 +55,11 @@ WorkerStatus Engine::status() {
     return status;
 }
 
+std::vector<ClassStats::Figures> Engine::classFigures() {
+    const std::scoped_lock lock(m_mutex);
+    return m_classStats.figures();
+}
+
 std::vector<WorkerEvent> Engine::takeEvents() {
     const std::scoped_lock lock(m_mutex);
     std::vector<WorkerEvent> events(std::make_move_iterator(m_events.begin()), std::make_move_iterator(m_events.end()));
@@ -65,16 +70,20 @@ std::vector<WorkerEvent> Engine::takeEvents() {
 void Engine::run() {
     std::string failure;
     try {
-        const auto workspace = m_source.open(Access::Write);
+        const auto workspace = m_source.open(Access::Write, m_forced.get_token());
         workspace->requireJobs();
         // Without it a job that fails would be lost.
-        workspace->requireFailures();
+        if (m_runner->needsFailureStore()) {
+            workspace->requireFailures();
+        }
         work(*workspace);
     } catch (const Error& error) {
         failure = error.withAdvice();
     } catch (const std::exception& error) {
         failure = error.what();
     }
+    // Its processes end before the worker is said to have stopped.
+    m_runner.reset();
     const std::scoped_lock lock(m_mutex);
     m_status.error = failure;
     m_status.state = WorkerState::Stopped;
@@ -82,9 +91,11 @@ void Engine::run() {
 }
 
 void Engine::work(Workspace& workspace) {
-    publish(recoverCrashedWorkers(workspace, *m_runner, m_source.location));
-    const auto journal = Journal::create(m_source.location);
-    RunnerPool pool(static_cast<std::size_t>(m_options.concurrency), m_options.rest, *journal, [this] { wake(); });
+    const std::string queueTable = cat(m_source.location, ' ', m_source.jobsTable);
+    publish(recoverCrashedWorkers(workspace, *m_runner, queueTable));
+    const auto journal = Journal::create(queueTable);
+    RunnerPool pool(static_cast<std::size_t>(std::max(m_options.concurrency, m_options.maxConcurrency)), m_options.rest,
+                    *journal, [this] { wake(); });
     const auto showPool = [this](RunnerPool* shown) {
         const std::scoped_lock lock(m_mutex);
         m_pool = shown;
@@ -107,9 +118,9 @@ void Engine::work(Workspace& workspace) {
     });
 
     Shift shift(workspace, *m_runner, pool, *journal, m_options);
-    while (step(shift)) {
+    while (step(shift, pool)) {
         std::unique_lock lock(m_bellMutex);
-        const Steady::duration nap = m_failuresInARow > 0 ? 500ms : shift.hasMoreToRead() ? 0ms : 25ms;
+        const Steady::duration nap = m_failingSince ? 200ms : shift.hasMoreToRead() ? 0ms : 25ms;
         m_bell.wait_for(lock, nap, [&] { return m_rung; });
         m_rung = false;
     }
@@ -117,27 +128,33 @@ void Engine::work(Workspace& workspace) {
                                         : cat("The worker stopped: ", shift.reasonToStop(), '.'));
 }
 
-bool Engine::step(Shift& shift) {
+bool Engine::step(Shift& shift, RunnerPool& pool) {
     std::unique_lock lock(m_mutex);
     const WorkerState state = m_status.state;
     lock.unlock();
     std::string trouble;
     try {
         publish(shift.round(state == WorkerState::Running));
-        m_failuresInARow = 0;
+        if (std::exchange(m_failingSince, std::nullopt)) {
+            notify("The database works again.");
+        }
+        trouble = shift.trouble();
     } catch (const Cancelled&) {
         throw Error("The worker was stopped before it could write its last outcomes.",
                     "The next worker on this machine writes them.");
     } catch (const StoreError& error) {
-        // A worker that runs for good waits for the database. One that is meant to end does not wait for ever.
-        ++m_failuresInARow;
-        if (m_failuresInARow >= 3 && (state == WorkerState::Stopping || m_options.stopWhenEmpty)) {
+        // A worker that is meant to end does not wait for ever, but it never gives up on a running job.
+        m_failingSince = m_failingSince.value_or(Steady::now());
+        const bool meantToEnd =
+            state == WorkerState::Stopping || m_options.stopWhenEmpty || !shift.reasonToStop().empty();
+        if (meantToEnd && Steady::now() - *m_failingSince > 10s && !pool.hasRunningJob()) {
             throw;
         }
         trouble = error.withAdvice();
-        if (m_failuresInARow == 1) {
-            notify(cat(error.what(), " The worker keeps trying."));
-        }
+    }
+    std::ranges::for_each(m_runner->takeNotices(), [&](const std::string& notice) { notify(notice); });
+    if (!trouble.empty() && m_status.error.empty()) {
+        notify(trouble + " The worker keeps trying.");
     }
     lock.lock();
     m_status.error = trouble;
@@ -156,6 +173,7 @@ void Engine::publish(std::vector<WorkerEvent> events) {
         m_status.failed += event.kind == WorkerEvent::Kind::Failed ? 1 : 0;
         m_status.released +=
             event.kind == WorkerEvent::Kind::Released || event.kind == WorkerEvent::Kind::TimedOut ? 1 : 0;
+        m_classStats.add(event);
         m_events.push_back(std::move(event));
         if (m_events.size() > mostEvents) {
             m_events.pop_front();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "worker/class_stats.h"
 #include "worker/engine_options.h"
 #include "worker/runner.h"
 #include "worker/worker_status.h"
@@ -29,6 +30,7 @@ public:
     bool waitUntilStopped(Steady::duration patience);
 
     WorkerStatus status();
+    std::vector<ClassStats::Figures> classFigures();
     /// What has happened since the last call. When nobody asks, the oldest events are dropped.
     std::vector<WorkerEvent> takeEvents();
 
@@ -36,18 +38,19 @@ private:
     void run();
     void work(Workspace& workspace);
     /// Returns false when the engine should end.
-    bool step(Shift& shift);
+    bool step(Shift& shift, RunnerPool& pool);
     void publish(std::vector<WorkerEvent> events);
     void notify(std::string message);
     void wake();
 
     const Source m_source;
-    const std::unique_ptr<Runner> m_runner;
+    std::unique_ptr<Runner> m_runner;
     const EngineOptions m_options;
 
     std::mutex m_mutex;
     WorkerStatus m_status;
     std::deque<WorkerEvent> m_events;
+    ClassStats m_classStats;
     RunnerPool* m_pool = nullptr;
     std::condition_variable m_stopped;
     std::stop_source m_forced;
@@ -57,7 +60,8 @@ private:
     std::condition_variable m_bell;
     bool m_rung = false;
 
-    int m_failuresInARow = 0;
+    /// Since when the database has not been working.
+    std::optional<Steady::time_point> m_failingSince;
     std::jthread m_thread;
 };
 

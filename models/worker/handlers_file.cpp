@@ -5,8 +5,9 @@
 #include "base/text.h"
 #include "worker/program.h"
 
-#include <QDir>
-#include <QStandardPaths>
+#include <QFileInfo>
+
+#include <utility>
 
 namespace qs {
 namespace {
@@ -71,19 +72,17 @@ JobClass readJobClass(const JsonForm& entry) {
     return declared;
 }
 
-Program readProgram(const JsonForm& command, const QDir& folder) {
+ChildProcess::Launch readProgram(const JsonForm& command, const std::string& folder) {
     if (!command.value().isList() || command.value().entries.empty()) {
         command.fail(R"(must be a list of the program and its arguments, such as ["python3", "resize.py"])");
     }
     std::vector<std::string> words = command.texts();
-    const QString name = toQString(words.front());
-    const QString path = QStandardPaths::findExecutable(name.contains(u'/') ? folder.absoluteFilePath(name) : name);
-    if (path.isEmpty()) {
-        command["0"].fail(cat("names \"", words.front(), "\", which is ",
-                              name.contains(u'/') ? "not an executable file" : "not a program on the PATH"));
+    const std::string name = std::exchange(words.front(), ChildProcess::locate(words.front(), folder));
+    if (words.front().empty()) {
+        command["0"].fail(cat("names \"", name, "\", which is ",
+                              contains(name, "/") ? "not an executable file" : "not a program on the PATH"));
     }
-    words.erase(words.begin());
-    return {path.toStdString(), std::move(words), folder.absolutePath().toStdString()};
+    return {std::move(words), folder};
 }
 
 } // namespace
@@ -102,9 +101,9 @@ Handlers readHandlers(const JsonForm& file,
 
 Handlers readHandlersFile(const std::string& path) {
     const php::Value document = parseJsonFile(readInput(path), path);
-    const QDir folder = QFileInfo(toQString(path)).absoluteDir();
+    const std::string folder = QFileInfo(toQString(path)).absolutePath().toStdString();
     return readHandlers({document, path}, [&](const std::string& /*name*/, const JsonForm& entry) {
-        const Program program = readProgram(entry["command"], folder);
+        const ChildProcess::Launch program = readProgram(entry["command"], folder);
         return Handler{.run = [program](const HandlerCall& call) { return runProgram(program, call); },
                        .external = true};
     });

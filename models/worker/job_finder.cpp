@@ -1,5 +1,7 @@
 #include "worker/job_finder.h"
 
+#include "base/text.h"
+
 #include <algorithm>
 
 namespace qs {
@@ -24,7 +26,7 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
     Room::Backlog ahead;
     std::size_t bytes = 0;
     auto uncounted = room.waiting.begin();
-    walk(workspace, workerSignals, [&](std::size_t lane, Job& row, std::unique_ptr<Task>& task) {
+    walk(workspace, workerSignals, [&](std::size_t lane, std::unique_ptr<Task>& task) {
         for (; uncounted != room.waiting.end() && uncounted->first <= lane; ++uncounted) {
             ahead.jobs += uncounted->second.jobs;
             ahead.time += uncounted->second.time;
@@ -47,8 +49,7 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
         }
         const Job& reserved = task->job().row();
         const Claim claim{reserved.id, reserved.attempts, *reserved.reservedAt};
-        found.jobs.emplace_back(
-            std::move(row), std::make_unique<Attempt>(Attempt{std::move(task), claim, lane, followerLane, expected}));
+        found.jobs.emplace_back(new Attempt{std::move(task), claim, lane, followerLane, expected});
         return true;
     });
     return found;
@@ -56,7 +57,7 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
 
 bool JobFinder::seesWork(Workspace& workspace, const WorkerSignals& workerSignals) {
     bool seen = false;
-    walk(workspace, workerSignals, [&](std::size_t, Job&, std::unique_ptr<Task>&) {
+    walk(workspace, workerSignals, [&](std::size_t, std::unique_ptr<Task>&) {
         seen = true;
         return false;
     });
@@ -93,9 +94,9 @@ void JobFinder::walk(Workspace& workspace, const WorkerSignals& workerSignals, c
     for (std::size_t index = 0; index < m_lanes.size(); ++index) {
         Lane& lane = m_lanes[index];
         bool stopped = false;
-        workspace.requireJobs().offer(lane.queue, lane.cursor, [&](const Candidate& candidate) {
-            const bool claimable = laneOf(candidate.queue) == index && !workerSignals.isPaused(candidate.queue) &&
-                                   moment.claimableAt(candidate.reservedAt, candidate.availableAt) <= moment.now;
+        workspace.requireJobs().offer(lane.queue, lane.cursor, moment, [&](const Candidate& candidate) {
+            const bool claimable =
+                laneOf(candidate.queue) == index && !workerSignals.isPaused(candidate.queue) && candidate.claimable;
             stopped = claimable && !examine(workspace, index, candidate, moment.now, take);
             if (!stopped) {
                 lane.cursor = candidate.id;
@@ -125,12 +126,13 @@ bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candi
     auto& refusals = m_lanes[laneIndex].refusals;
     auto refused = refusals.find(candidate.id);
     if (refused == refusals.end()) {
-        Job reserved = candidate.load();
-        Job row{
-            .id = reserved.id, .attempts = reserved.attempts++, .reservedAt = std::exchange(reserved.reservedAt, now)};
-        Runner::Offer offer = m_runner.consider(workspace, std::move(reserved));
+        auto row = candidate.load();
+        if (!row) {
+            return true;
+        }
+        Runner::Offer offer = offerFor(workspace, std::move(*row), now);
         if (offer.task) {
-            return take(laneIndex, row, offer.task);
+            return take(laneIndex, offer.task);
         }
         refused = refusals.emplace(candidate.id, Refusal{m_leftAlone.try_emplace(offer.refusal, 0).first, 0}).first;
         ++refused->second.reason->second;
@@ -138,6 +140,19 @@ bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candi
     refused->second.seenInPass = m_pass;
     ++m_rowsPassedOver;
     return true;
+}
+
+Runner::Offer JobFinder::offerFor(Workspace& workspace, Job row, UnixTime now) {
+    if (const std::int64_t most = workspace.requireJobs().mostAttempts(); row.attempts >= most) {
+        return {.refusal = cat("Its attempts column is full at ", most, ", so no worker can reserve it.")};
+    }
+    ++row.attempts;
+    row.reservedAt = now;
+    DecodedJob job(std::move(row), workspace.settings(), now);
+    if (job.payload().envelope.isNull()) {
+        return {.refusal = "The payload cannot be read."};
+    }
+    return m_runner.consider(workspace, std::move(job));
 }
 
 void JobFinder::forgetVanishedRefusals(Lane& lane) {

@@ -15,8 +15,8 @@ public:
     JobFinder(Runner& runner, const std::vector<std::string>& queues);
 
     struct Found {
-        /// Each with its row as it is now, before the reservation.
-        std::vector<std::pair<Job, std::unique_ptr<Attempt>>> jobs;
+        /// Their rows are locked, and not yet reserved.
+        Attempts jobs;
         /// The lane of a job that there was no room for; nothing of a lower priority should start before it.
         std::optional<std::size_t> blockedLane;
     };
@@ -52,13 +52,14 @@ private:
     };
 
     /// Returns false to stop at this job.
-    using Taker = std::function<bool(std::size_t lane, Job& row, std::unique_ptr<Task>& task)>;
+    using Taker = std::function<bool(std::size_t lane, std::unique_ptr<Task>& task)>;
 
     void walk(Workspace& workspace, const WorkerSignals& workerSignals, const Taker& take);
     /// noLane for a queue that is not worked.
     std::size_t laneOf(std::string_view queue) const;
     bool examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now,
                  const Taker& take);
+    Runner::Offer offerFor(Workspace& workspace, Job row, UnixTime now);
     void forgetVanishedRefusals(Lane& lane);
 
     Runner& m_runner;

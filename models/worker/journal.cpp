@@ -187,8 +187,7 @@ void Journal::apply(const Record& record, std::string_view text) {
         return;
     }
     if (record.type == Record::Type::Claim) {
-        m_entries[record.id] = {
-            .claim = {record.id, record.first, record.second}, .renewedAt = record.second, .claimPending = true};
+        m_entries[record.id] = {.claim = {record.id, record.first, record.second}, .claimPending = true};
         return;
     }
     const auto found = m_entries.find(record.id);
@@ -197,7 +196,7 @@ void Journal::apply(const Record& record, std::string_view text) {
     }
     Entry& entry = found->second;
     if (record.type == Record::Type::Renewal) {
-        entry.renewedAt = record.second;
+        entry.claim.renewedAt = record.second;
     } else if (record.type == Record::Type::Close) {
         entry.closePending = true;
     } else if (record.type == Record::Type::Start) {
@@ -229,7 +228,7 @@ void Journal::compact() {
     m_unwritten = journalHeader;
     for (const auto& [id, entry] : std::exchange(m_entries, {})) {
         add({.type = Record::Type::Claim, .id = id, .first = entry.claim.attempts, .second = entry.claim.reservedAt});
-        add({.type = Record::Type::Renewal, .id = id, .second = entry.renewedAt});
+        add({.type = Record::Type::Renewal, .id = id, .second = entry.claim.renewedAt});
         if (entry.phase != Phase::Claimed) {
             add({.type = entry.phase == Phase::Started ? Record::Type::Start : Record::Type::Finish,
                  .id = id,

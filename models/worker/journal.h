@@ -15,9 +15,7 @@ public:
     enum class Phase : std::uint8_t { Claimed, Started, Finished };
 
     struct Entry {
-        /// With the time of the first reservation.
         Claim claim;
-        UnixTime renewedAt = 0;
         Phase phase = Phase::Claimed;
         Outcome outcome;
         /// The transaction that claims it, or that gives it up, is not known to have committed.

@@ -19,12 +19,12 @@ public:
     bool reaches(Workspace& workspace, std::string_view uuid, std::int64_t limit) {
         const std::string name = cat("job-exceptions:", uuid);
         const Settings& settings = workspace.settings();
-        CacheStore* cache = settings.cachePrefix ? workspace.cache() : nullptr;
+        CacheStore* cache = settings.cachePrefix && settings.cacheIsInDatabase ? workspace.cache() : nullptr;
         if (!cache) {
             return ++m_counts[name] >= limit && m_counts.erase(name) > 0;
         }
         CacheStore::Item item{"i:0;", settings.now() + 86'400};
-        if (const auto stored = cache->entries(settings.cachePrefix, name, settings.now()); stored.contains(name)) {
+        if (const auto stored = cache->entries({settings.cachePrefix, name}, settings.now()); stored.contains(name)) {
             item = stored.at(name);
         }
         const std::int64_t count =
@@ -117,7 +117,7 @@ public:
                        ? fail(workspace, exception)
                        : Settlement{Settlement::Kind::Abandoned, 0, exception};
         }
-        case Outcome::Kind::Interrupted:
+        default:
             break;
         }
         const std::string exception = workerException(
@@ -185,13 +185,8 @@ class NativeRunner final : public Runner {
 public:
     NativeRunner(Handlers handlers, NativeOptions options) : m_context{std::move(handlers), std::move(options)} {}
 
-    Offer consider(Workspace& workspace, Job row) override {
-        const UnixTime now = row.reservedAt.value_or(0);
-        DecodedJob job(std::move(row), workspace.settings(), now);
+    Offer consider(Workspace& workspace, DecodedJob job) override {
         const Payload& payload = job.payload();
-        if (payload.envelope.isNull()) {
-            return {.refusal = "The payload cannot be read."};
-        }
         const std::string name = payload.handlerName();
         const auto handler = m_context.handlers.byName.find(name);
         if (handler == m_context.handlers.byName.end()) {

@@ -4,23 +4,13 @@
 #include "base/text.h"
 #include "queue/job_json.h"
 
-#include <QProcess>
-
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <unistd.h>
-
-#include <array>
-#include <csignal>
 
 namespace qs {
 namespace {
 
 /// Replies have a descriptor of their own, so that nothing a program prints can be taken for one.
-constexpr int replyDescriptor = 3;
-constexpr qsizetype keptOutputBytes = 16'000;
-
 class ReplyFile {
 public:
     ReplyFile() : m_descriptor(memfd_create("queuescope-reply", MFD_CLOEXEC)) {
@@ -44,84 +34,51 @@ private:
     int m_descriptor;
 };
 
-void keepTail(QByteArray& kept, const QByteArray& more) {
-    kept = (kept + more.right(keptOutputBytes)).right(keptOutputBytes);
-}
-
-Outcome programError(Outcome::Kind kind, const Program& program, std::string_view className, std::string_view message) {
-    return {.kind = kind,
-            .exception = formatException({cat("Queuescope\\", className), std::string(message), program.path})};
-}
-
-Outcome outcomeOfReply(const Program& program, std::string_view reply) {
+Outcome outcomeOfProgram(const std::string& path, const ChildProcess::Exit& exit, std::string_view reply,
+                         std::string_view errors) {
+    const auto failure = [&](Outcome::Kind kind, std::string_view className, std::string_view message) {
+        return Outcome{.kind = kind,
+                       .exception = formatException({cat("Queuescope\\", className), std::string(message), path})};
+    };
+    if (exit.signalled || reply.empty()) {
+        const bool succeeded = !exit.signalled && exit.code == 0;
+        return succeeded ? Outcome()
+                         : failure(Outcome::Kind::Threw, "HandlerFailed",
+                                   errors.empty() ? cat("The handler ", exit.text(), '.') : errors);
+    }
     const std::string_view verb = reply.substr(0, reply.find_first_of(" \t\n"));
     const std::string_view rest = trimmed(reply.substr(verb.size()));
     if (verb == "fail") {
-        return programError(Outcome::Kind::Failed, program, "HandlerGaveUp", rest);
+        return failure(Outcome::Kind::Failed, "HandlerGaveUp", rest);
     }
     if (const auto delay = parseInteger(rest.empty() ? "0" : rest); verb == "release" && delay >= 0) {
         return {.kind = Outcome::Kind::Released, .delay = std::min(*delay, longestSpan)};
     }
-    return programError(
-        Outcome::Kind::Threw, program, "HandlerFailed",
-        cat("The reply \"", shortened(reply, 200), R"(" is neither "release SECONDS" nor "fail REASON".)"));
-}
-
-Outcome outcomeOfExit(const Program& program, const QProcess& process, std::string_view reply,
-                      std::string_view errors) {
-    const bool exited = process.exitStatus() == QProcess::NormalExit;
-    if (exited && !reply.empty()) {
-        return outcomeOfReply(program, reply);
-    }
-    if (exited && process.exitCode() == 0) {
-        return {};
-    }
-    const std::string ending =
-        cat("The handler ", exited ? "exited with status " : "was killed by signal ", process.exitCode(), '.');
-    return programError(Outcome::Kind::Threw, program, "HandlerFailed", errors.empty() ? ending : errors);
+    return failure(Outcome::Kind::Threw, "HandlerFailed",
+                   cat("The reply \"", shortened(reply, 200), R"(" is neither "release SECONDS" nor "fail REASON".)"));
 }
 
 } // namespace
 
-Outcome runProgram(const Program& program, const HandlerCall& call) {
+Outcome runProgram(ChildProcess::Launch program, const HandlerCall& call) {
     const ReplyFile reply;
-    QProcess process;
-    QStringList arguments;
-    for (const std::string& argument : program.arguments) {
-        arguments << toQString(argument);
-    }
-    process.setWorkingDirectory(toQString(program.folder));
-    process.setChildProcessModifier([&reply] {
-        // Its own session keeps Ctrl+C from it, and makes a group that a timeout can end.
-        setsid();
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(reply.descriptor(), replyDescriptor);
-        fcntl(replyDescriptor, F_SETFD, 0);
-    });
-    process.start(toQString(program.path), arguments);
-    if (!process.waitForStarted()) {
-        return programError(Outcome::Kind::Threw, program, "HandlerFailed",
-                            cat("The handler did not start: ", process.errorString().toStdString()));
-    }
-    const auto group = static_cast<pid_t>(process.processId());
-    process.write(QByteArray::fromStdString(jobDetailJson(call.job, call.modelRows) + '\n'));
-    process.closeWriteChannel();
-
-    QByteArray output;
-    QByteArray errors;
+    program.extraDescriptor = reply.descriptor();
+    ChildProcess process(program);
+    process.send(jobDetailJson(call.job, call.modelRows) + '\n');
+    process.closeInput();
     std::optional<Outcome> interruption;
-    while (process.state() != QProcess::NotRunning) {
+    while (!process.exit()) {
         interruption = interruption ? interruption : call.interruption();
         if (interruption) {
-            kill(-group, SIGKILL);
+            process.killGroup();
         }
-        process.waitForFinished(20);
-        keepTail(output, process.readAllStandardOutput());
-        keepTail(errors, process.readAllStandardError());
+        process.pump(std::chrono::milliseconds(20));
+        keepTail(process.output);
+        keepTail(process.errors);
     }
-    Outcome outcome =
-        interruption.value_or(outcomeOfExit(program, process, reply.read(), errors.trimmed().toStdString()));
-    outcome.note = (outcome.exception.empty() ? output + errors : output).trimmed().toStdString();
+    Outcome outcome = interruption.value_or(
+        outcomeOfProgram(program.command.front(), *process.exit(), reply.read(), trimmed(process.errors)));
+    outcome.note = trimmed(outcome.exception.empty() ? process.output + process.errors : process.output);
     return outcome;
 }
 

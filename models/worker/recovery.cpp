@@ -12,83 +12,87 @@ namespace {
 class JournalRecovery {
 public:
     JournalRecovery(Workspace& workspace, Runner& runner, Journal& journal)
-        : m_workspace(workspace), m_runner(runner), m_journal(journal), m_entries(journal.entries()) {}
+        : m_workspace(workspace),
+          m_jobs(workspace.requireJobs()),
+          m_runner(runner),
+          m_journal(journal),
+          m_entries(journal.entries()) {}
 
     std::vector<WorkerEvent> run() {
-        m_workspace.transaction([&] {
-            m_lastCommitted = lastTransactionCommitted();
-            std::ranges::for_each(m_entries, [&](const Journal::Entry& entry) { recover(entry); });
-        });
+        std::vector<WorkerEvent> events;
+        std::int64_t refunded = 0;
+        const auto work = [&] {
+            m_lastCommitted = didCommit(m_jobs, witness());
+            std::ranges::for_each(m_entries, [&](const Journal::Entry& entry) { sort(entry); });
+            events = settleAttempts(m_workspace, m_finished).events;
+            refunded = refundClaims(m_jobs, m_unstarted, true) + refundClaims(m_jobs, m_doubtful, false);
+        };
+        m_workspace.transaction(work, JobKind::Failed);
         // Should we crash before this, the rows just changed no longer match their entries.
         m_journal.withdraw();
         std::ranges::for_each(m_closed, [&](JobId id) { m_journal.noteClose(id); });
         m_journal.confirm();
-        if (m_refunded > 0) {
-            m_events.push_back({.time = m_workspace.settings().now(),
-                                .message = cat("Handed back ", words::count(m_refunded, "job"),
-                                               " that a crashed worker had claimed but not started.")});
+        for (WorkerEvent& event : events) {
+            event.output = "Finished before a crash.";
         }
-        return std::move(m_events);
+        if (refunded > 0) {
+            events.push_back({.time = m_workspace.settings().now(),
+                              .message = cat("Handed back ", words::count(refunded, "job"),
+                                             " that a crashed worker had claimed but not started.")});
+        }
+        return events;
     }
 
 private:
-    std::optional<Job> rowStillHeld(const Journal::Entry& entry) const {
-        auto row = m_workspace.requireJobs().find(entry.claim.id);
-        const bool held = row && row->attempts == entry.claim.attempts && row->reservedAt >= entry.claim.reservedAt &&
-                          row->reservedAt <= entry.renewedAt;
-        return held ? row : std::nullopt;
+    static bool wasStarted(const Journal::Entry& entry) {
+        return entry.phase != Journal::Phase::Claimed && entry.outcome.kind != Outcome::Kind::Declined;
     }
 
-    /// A crash between a commit and its note leaves that open, unless the commit also removed a finished job.
-    std::optional<bool> lastTransactionCommitted() const {
-        const auto witness = std::ranges::find_if(m_entries, [](const Journal::Entry& entry) {
-            return entry.closePending && entry.phase == Journal::Phase::Finished &&
-                   entry.outcome.kind != Outcome::Kind::TimedOut;
+    /// A job whose row the last transaction removed, if it committed.
+    std::optional<Claim> witness() const {
+        const auto found = std::ranges::find_if(m_entries, [](const Journal::Entry& entry) {
+            return entry.closePending && wasStarted(entry) && entry.outcome.kind != Outcome::Kind::TimedOut &&
+                   entry.outcome.kind != Outcome::Kind::Kept;
         });
-        return witness == m_entries.end() ? std::nullopt : std::optional(!rowStillHeld(*witness));
+        return found == m_entries.end() ? std::nullopt : std::optional(found->claim);
     }
 
-    void recover(const Journal::Entry& entry) {
+    void sort(const Journal::Entry& entry) {
         const bool notOurs =
             (entry.claimPending && m_lastCommitted == false) || (entry.closePending && m_lastCommitted == true);
-        const auto row = notOurs ? std::nullopt : rowStillHeld(entry);
-        if (!row) {
+        const auto row = notOurs ? std::nullopt : m_jobs.find(entry.claim.id);
+        // What a running job started may still be running, so its reservation and its locks are left to expire.
+        if (!row || !entry.claim.matches(row->attempts, row->reservedAt) || entry.phase == Journal::Phase::Started) {
             m_closed.push_back(entry.claim.id);
             return;
         }
-        const Attempt attempt{.task = m_runner.consider(m_workspace, *row).task,
-                              .claim = {row->id, row->attempts, *row->reservedAt},
-                              .outcome = entry.outcome};
-        if (entry.phase == Journal::Phase::Finished) {
-            // Without its handler the entry waits for a worker that has one.
-            if (attempt.task) {
-                m_events.push_back(settleAttempt(m_workspace, attempt));
-                m_events.back().output = "Finished before a crash.";
-                m_closed.push_back(row->id);
+        auto task = m_runner.consider(m_workspace, {*row, m_workspace.settings(), m_workspace.settings().now()}).task;
+        if (!wasStarted(entry)) {
+            (!m_lastCommitted && (entry.claimPending || entry.closePending) ? m_doubtful : m_unstarted)
+                .push_back(entry.claim);
+            if (task) {
+                task->abandon(m_workspace);
             }
+        } else if (task) {
+            m_finished.emplace_back(
+                new Attempt{.task = std::move(task), .claim = entry.claim, .outcome = entry.outcome});
+        } else {
+            // The entry waits for a worker that has the job's handler.
             return;
         }
-        if (entry.phase == Journal::Phase::Claimed && !m_lastCommitted && (entry.claimPending || entry.closePending)) {
-            // It may be another worker's claim from the same second, so the reservation is left to expire.
-            m_workspace.requireJobs().amend(attempt.claim, row->attempts - 1, row->reservedAt);
-        } else if (entry.phase == Journal::Phase::Claimed) {
-            refundClaim(m_workspace, attempt.claim);
-            ++m_refunded;
-        }
-        if (attempt.task) {
-            attempt.task->abandon(m_workspace);
-        }
-        m_closed.push_back(row->id);
+        m_closed.push_back(entry.claim.id);
     }
 
     Workspace& m_workspace;
+    JobStore& m_jobs;
     Runner& m_runner;
     Journal& m_journal;
     std::vector<Journal::Entry> m_entries;
     std::optional<bool> m_lastCommitted;
+    Attempts m_finished;
+    std::vector<Claim> m_unstarted;
+    std::vector<Claim> m_doubtful;
     std::vector<JobId> m_closed;
-    std::int64_t m_refunded = 0;
-    std::vector<WorkerEvent> m_events;
 };
 
 } // namespace

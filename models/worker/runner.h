@@ -1,7 +1,7 @@
 #pragma once
 
 #include "queue/decoded_job.h"
-#include "queue/workspace.h"
+#include "queue/worker_signals.h"
 
 namespace qs {
 
@@ -21,6 +21,12 @@ struct Outcome {
         FailedUnrestored,
         /// A model is gone, and the job asks to be dropped then.
         Discarded,
+        /// The job released itself and then failed, which in Laravel does both.
+        FailedAndReleased,
+        /// A string job returned without deleting itself.
+        Kept,
+        /// It was not started after all, and its attempt is refunded.
+        Declined,
     };
 
     Kind kind = Kind::Completed;
@@ -37,6 +43,7 @@ struct Settlement {
         Done,
         Released,
         Failed,
+        FailedAndReleased,
         /// It stays reserved until `retry_after`, as in Laravel after a timeout.
         Abandoned,
     };
@@ -54,17 +61,24 @@ public:
     /// With this attempt counted.
     virtual const DecodedJob& job() const = 0;
     /// It takes locks or reads rows as it starts, so it cannot be claimed ahead of time.
-    virtual bool needsFreeRunner() const = 0;
-    /// Called once the row is reserved.
-    virtual void prepare(Workspace& workspace) = 0;
+    virtual bool needsFreeRunner() const { return false; }
+    /// Called as the row is reserved.
+    virtual void prepare(Workspace& /*workspace*/) {}
     /// Must return soon after `abort` is requested.
     virtual Outcome run(const std::stop_token& abort) = 0;
     /// The queues on which settling may put other jobs.
-    virtual std::span<const std::string> followerQueues() const = 0;
+    virtual std::span<const std::string> followerQueues() const { return {}; }
     /// Applies the outcome to everything but the job's own row.
     virtual Settlement settle(Workspace& workspace, const Outcome& outcome) = 0;
     /// Lets go of what prepare() took, when there will be no settling.
-    virtual void abandon(Workspace& workspace) = 0;
+    virtual void abandon(Workspace& /*workspace*/) {}
+};
+
+struct Readiness {
+    bool ready = true;
+    /// Set when the runner asks the application itself, which reaches any cache and knows of maintenance mode.
+    std::optional<WorkerSignals> workerSignals;
+    std::string trouble;
 };
 
 /// Knows how to run some jobs.
@@ -79,7 +93,15 @@ public:
     };
 
     /// Only reads. `job` is the row as it would be once reserved.
-    virtual Offer consider(Workspace& workspace, Job job) = 0;
+    virtual Offer consider(Workspace& workspace, DecodedJob job) = 0;
+
+    /// How many of its tasks may run at once.
+    virtual void setWidth(std::size_t /*width*/) {}
+    /// Throws Error when it will never be ready.
+    virtual Readiness readiness() { return {}; }
+    virtual std::vector<std::string> takeNotices() { return {}; }
+    /// False when it records failures itself, wherever the application keeps them.
+    virtual bool needsFailureStore() const { return true; }
 };
 
 } // namespace qs

@@ -27,6 +27,12 @@ RunnerPool::~RunnerPool() {
     abortRunningJobs();
 }
 
+void RunnerPool::setWidth(std::size_t width) {
+    const std::scoped_lock lock(m_mutex);
+    m_width = width;
+    m_changed.notify_all();
+}
+
 void RunnerPool::add(Attempts attempts) {
     const std::scoped_lock lock(m_mutex);
     for (auto& attempt : attempts) {
@@ -67,7 +73,7 @@ std::vector<Attempt*> RunnerPool::unfinishedReservedBy(UnixTime time) {
     const std::scoped_lock lock(m_mutex);
     std::vector<Attempt*> due;
     const auto check = [&](const std::unique_ptr<Attempt>& attempt) {
-        if (attempt && attempt->claim.reservedAt <= time) {
+        if (attempt && attempt->reservedAt <= time) {
             due.push_back(attempt.get());
         }
     };
@@ -84,11 +90,11 @@ Room RunnerPool::room() {
     const std::scoped_lock lock(m_mutex);
     Room room;
     // With an outcome not yet written, a lock or a batch's state may be about to change: the next round will know.
-    if (!m_finished.empty() && m_slots.size() == 1) {
+    if (!m_finished.empty() && m_width == 1) {
         return room;
     }
     const auto now = Steady::now();
-    for (const Slot& slot : m_slots) {
+    for (const Slot& slot : std::span(m_slots).first(m_width)) {
         const bool idle = !slot.current && !slot.resting;
         const bool ending =
             slot.current && slot.current->expected < lookAhead && now - slot.current->startedAt < lookAhead;
@@ -109,6 +115,10 @@ bool RunnerPool::isEmpty() {
            std::ranges::none_of(m_slots, [](const Slot& slot) { return slot.current != nullptr; });
 }
 
+bool RunnerPool::hasRunningJob() {
+    return std::ranges::any_of(activity(), [](const auto& job) { return job.has_value(); });
+}
+
 std::vector<std::optional<RunningJob>> RunnerPool::activity() {
     const std::scoped_lock lock(m_mutex);
     std::vector<std::optional<RunningJob>> jobs(m_slots.size());
@@ -117,6 +127,9 @@ std::vector<std::optional<RunningJob>> RunnerPool::activity() {
             const DecodedJob& job = attempt->task->job();
             jobs[index] = {job.row().id, std::string(job.payload().displayName()), job.row().queue, attempt->startedAt};
         }
+    }
+    while (jobs.size() > m_width && !jobs.back()) {
+        jobs.pop_back();
     }
     return jobs;
 }
@@ -130,7 +143,8 @@ bool RunnerPool::hasJobToStart() const {
 
 void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
     std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [&] { return hasJobToStart(); }) && !stop.stop_requested()) {
+    while (m_changed.wait(lock, stop, [&] { return &slot < m_slots.data() + m_width && hasJobToStart(); }) &&
+           !stop.stop_requested()) {
         slot.current = std::move(m_waiting.front());
         m_waiting.pop_front();
         Attempt& attempt = *slot.current;

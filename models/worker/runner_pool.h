@@ -36,6 +36,8 @@ public:
     /// Aborts the running jobs and waits for them.
     ~RunnerPool();
 
+    /// How many of the runners take jobs.
+    void setWidth(std::size_t width);
     /// Queues jobs behind those of the same or a higher priority.
     void add(Attempts attempts);
     /// Unstarted jobs from `firstLane` on, and any that have waited for a second.
@@ -48,6 +50,7 @@ public:
     std::vector<Attempt*> unfinishedReservedBy(UnixTime time);
     Room room();
     bool isEmpty();
+    bool hasRunningJob();
 
     /// From any thread.
     void abortRunningJobs() { m_abort.request_stop(); }
@@ -74,6 +77,7 @@ private:
     std::size_t m_urgentReported = noLane;
     std::size_t m_urgentTaken = noLane;
     std::vector<Slot> m_slots;
+    std::size_t m_width = 0;
     std::stop_source m_abort;
     std::vector<std::jthread> m_threads;
 };

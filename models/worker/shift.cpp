@@ -4,23 +4,35 @@
 #include "base/words.h"
 
 namespace qs {
+
 using namespace std::chrono_literals;
 
 Shift::Shift(Workspace& workspace, Runner& runner, RunnerPool& pool, Journal& journal, const EngineOptions& options)
     : m_workspace(workspace),
+      m_runner(runner),
       m_pool(pool),
       m_journal(journal),
       m_options(options),
-      m_finder(runner, options.queues.empty() ? std::vector{workspace.settings().defaultQueue} : options.queues),
-      m_signals(readWorkerSignals(workspace)),
-      m_restartAtStart(m_signals.restart) {}
+      m_queues(options.queues.empty() ? std::vector{workspace.settings().defaultQueue} : options.queues),
+      m_finder(runner, m_queues),
+      m_scaler(static_cast<std::size_t>(options.concurrency), static_cast<std::size_t>(options.maxConcurrency)) {
+    m_pool.setWidth(m_scaler.width());
+    m_runner.setWidth(m_scaler.width());
+}
 
 std::vector<WorkerEvent> Shift::round(bool mayClaim) {
-    m_moreToRead = false;
+    m_moreToRead = m_doubt.has_value();
+    if (m_doubt) {
+        return resolveDoubt();
+    }
     checkLimits();
+    m_readiness = m_runner.readiness();
     mayClaim = mayClaim && m_reasonToStop.empty();
-    m_pool.takeFinished(m_finished);
-    m_pool.takeBack(mayClaim ? noLane : 0, m_refunds);
+    collect(mayClaim);
+    mayClaim = mayClaim && m_readiness.ready;
+    if (mayClaim && m_scaler.wantsALook(Steady::now())) {
+        scale();
+    }
     const Moment moment = m_workspace.moment();
     const auto renewals = m_pool.unfinishedReservedBy(moment.now - std::max<Seconds>(1, moment.retryAfter / 3));
 
@@ -46,7 +58,21 @@ std::vector<WorkerEvent> Shift::round(bool mayClaim) {
 }
 
 bool Shift::holdsNothing() const {
-    return m_finished.empty() && m_refunds.empty() && m_pool.isEmpty();
+    return m_finished.empty() && m_refunds.empty() && !m_doubt && m_pool.isEmpty();
+}
+
+void Shift::collect(bool mayClaim) {
+    m_pool.takeFinished(m_finished);
+    for (auto& attempt : m_finished) {
+        if (attempt->outcome.kind == Outcome::Kind::Declined) {
+            m_refunds.push_back(std::move(attempt));
+        }
+    }
+    std::erase(m_finished, nullptr);
+    m_pool.takeBack(mayClaim ? noLane : 0, m_refunds);
+    if (m_readiness.workerSignals) {
+        obey(*m_readiness.workerSignals);
+    }
 }
 
 void Shift::noticeChanges() {
@@ -54,23 +80,28 @@ void Shift::noticeChanges() {
     const UnixTime now = m_workspace.settings().now();
     const bool written = std::exchange(m_changeToken, token) != token;
     const bool ticked = std::exchange(m_second, now) != now;
+    // On a server, a row with a lower id can be committed later.
+    if (ticked || (written && m_finder.isExhausted())) {
+        m_finder.rewindIfCheap();
+    }
     if (written) {
         m_finder.lookAgain();
     }
-    if (ticked) {
-        m_finder.rewindIfCheap();
-    }
-    // Without a known prefix the signals take a search of the cache's keys.
-    if (ticked || (written && (m_workspace.settings().cachePrefix || Steady::now() - m_signalsReadAt > 200ms))) {
+    if (!m_readiness.workerSignals && (ticked || (written && Steady::now() - m_signalsReadAt > 250ms))) {
         m_signalsReadAt = Steady::now();
-        if (WorkerSignals current = readWorkerSignals(m_workspace); current != m_signals) {
-            m_signals = std::move(current);
-            m_pool.takeBack(0, m_refunds);
-            m_finder.rewind();
-        }
+        obey(readWorkerSignals(m_workspace, m_queues));
     }
-    if (m_signals.restart != m_restartAtStart) {
+}
+
+void Shift::obey(WorkerSignals current) {
+    m_restartAtStart = m_restartAtStart.value_or(current.restart);
+    if (current.restart != m_restartAtStart) {
         m_reasonToStop = "queue:restart asked for it";
+    }
+    if (current != m_signals) {
+        m_signals = std::move(current);
+        m_pool.takeBack(0, m_refunds);
+        m_finder.rewind();
     }
 }
 
@@ -83,6 +114,9 @@ bool Shift::seesWork() {
 void Shift::checkLimits() {
     if (m_options.maxTime > 0 && Steady::now() - m_startedAt >= std::chrono::seconds(m_options.maxTime)) {
         m_reasonToStop = cat("it has run for ", words::span(m_options.maxTime));
+    } else if (m_options.maxIdle > 0 && holdsNothing() &&
+               Steady::now() - m_workedAt >= std::chrono::seconds(m_options.maxIdle)) {
+        m_reasonToStop = cat("it has been idle for ", words::span(m_options.maxIdle));
     } else if (m_options.maxJobs > 0 && m_jobsTaken >= m_options.maxJobs && holdsNothing()) {
         m_reasonToStop = cat("it has run ", words::count(m_options.maxJobs, "job"));
     } else if (!m_journal.isSound()) {
@@ -90,84 +124,128 @@ void Shift::checkLimits() {
     }
 }
 
+void Shift::scale() {
+    noticeChanges();
+    m_scaler.observe(seesWork(), m_pool.room().idle > 0, Steady::now());
+    m_pool.setWidth(m_scaler.width());
+    m_runner.setWidth(m_scaler.width());
+}
+
 std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, bool mayClaim) {
-    JobStore& jobs = m_workspace.requireJobs();
-    std::vector<WorkerEvent> events;
-    Attempts claimed;
-    std::vector<Attempt*> renewed;
-    UnixTime now = 0;
+    Changes changes;
+    bool committing = false;
+    const auto work = [&] {
+        changes.settled = settleAttempts(m_workspace, m_finished);
+        renew(renewals);
+        changes.claimed = mayClaim ? claim() : Attempts();
+        refundClaims(m_workspace.requireJobs(), claimsOf(m_refunds), true);
+        noteClosingWork();
+        m_journal.flush();
+        committing = true;
+    };
     try {
-        m_workspace.transaction([&] {
-            now = m_workspace.settings().now();
-            for (const auto& attempt : m_finished) {
-                events.push_back(settleAttempt(m_workspace, *attempt));
-                m_journal.noteClose(attempt->claim.id);
-                m_finder.learn(*attempt);
-            }
-            for (Attempt* attempt : renewals) {
-                m_journal.noteRenewal(attempt->claim.id, now);
-                if (jobs.amend(attempt->claim, attempt->claim.attempts, now)) {
-                    renewed.push_back(attempt);
-                } else {
-                    // The claim is lost. No row has negative attempts, so nothing more is written under it.
-                    attempt->claim = {attempt->claim.id, -1, std::numeric_limits<UnixTime>::max()};
-                }
-            }
-            claimed = mayClaim ? claim() : Attempts();
-            for (const auto& attempt : m_refunds) {
-                refundClaim(m_workspace, attempt->claim);
-                m_journal.noteClose(attempt->claim.id);
-            }
-            m_journal.flush();
-        });
+        m_workspace.transaction(work, JobKind::Failed);
     } catch (...) {
-        m_journal.withdraw();
         m_finder.rewind();
+        if (committing) {
+            m_doubt = std::move(changes);
+        } else {
+            m_journal.withdraw();
+        }
         throw;
     }
     m_journal.confirm();
-
-    for (Attempt* attempt : renewed) {
-        attempt->claim.reservedAt = now;
+    for (Attempt* attempt : renewals) {
+        attempt->reservedAt = attempt->claim.renewedAt;
     }
-    for (const auto& attempt : claimed) {
+    for (const auto& attempt : changes.claimed) {
         attempt->claimedAt = Steady::now();
     }
-    m_jobsTaken += std::ssize(claimed) - std::ssize(m_refunds);
-    m_lastLookStarted = false;
-    m_moreToRead = claimed.empty();
-    m_pool.add(std::move(claimed));
-    m_pool.outcomesWritten();
-    if (!m_refunds.empty()) {
-        m_finder.rewind();
-    } else if (!mayClaim) {
+    m_jobsTaken += std::ssize(changes.claimed);
+    m_moreToRead = changes.claimed.empty();
+    m_pool.add(std::move(changes.claimed));
+    if (!mayClaim) {
         m_finder.lookAgain();
     }
-    m_finished.clear();
-    m_refunds.clear();
-    return events;
+    closeWrittenWork();
+    return std::move(changes.settled.events);
+}
+
+void Shift::renew(const std::vector<Attempt*>& renewals) {
+    JobStore& jobs = m_workspace.requireJobs();
+    const UnixTime now = m_workspace.settings().now();
+    std::vector<Claim> claims(renewals.size());
+    std::ranges::transform(renewals, claims.begin(), &Attempt::claim);
+    jobs.renew(idsStillHeld(jobs, claims), now);
+    for (Attempt* attempt : renewals) {
+        m_journal.noteRenewal(attempt->claim.id, attempt->claim.renewedAt = now);
+    }
 }
 
 Attempts Shift::claim() {
-    Attempts claimed;
     // Jobs about to be handed back are still reserved here, and later ones must not overtake them.
     if (!m_refunds.empty()) {
-        return claimed;
+        return {};
     }
     const std::size_t limit =
         m_options.maxJobs == 0 ? noLane : static_cast<std::size_t>(m_options.maxJobs - m_jobsTaken);
     JobFinder::Found found = m_finder.find(m_workspace, m_signals, m_pool.room(), limit);
-    for (auto& [row, attempt] : found.jobs) {
-        if (m_workspace.requireJobs().reserve(row, attempt->claim.reservedAt)) {
-            m_journal.noteClaim(attempt->claim);
-            attempt->task->prepare(m_workspace);
-            claimed.push_back(std::move(attempt));
-        }
+    std::vector<JobId> ids;
+    ids.reserve(found.jobs.size());
+    for (const auto& attempt : found.jobs) {
+        ids.push_back(attempt->claim.id);
+        m_journal.noteClaim(attempt->claim);
+        attempt->task->prepare(m_workspace);
     }
+    m_workspace.requireJobs().reserve(ids, found.jobs.empty() ? 0 : found.jobs.front()->claim.reservedAt);
     if (found.blockedLane) {
         m_pool.takeBack(*found.blockedLane + 1, m_refunds);
     }
-    return claimed;
+    return std::move(found.jobs);
+}
+
+/// Whatever that transaction claimed has gone stale by now, and is handed back.
+std::vector<WorkerEvent> Shift::resolveDoubt() {
+    JobStore& jobs = m_workspace.requireJobs();
+    std::optional<bool> committed;
+    m_workspace.transaction([&] {
+        committed = didCommit(jobs, m_doubt->settled.witness);
+        if (committed != false) {
+            refundClaims(jobs, claimsOf(m_doubt->claimed), committed == true);
+            std::ranges::for_each(m_doubt->claimed, [&](const auto& attempt) { attempt->task->abandon(m_workspace); });
+        }
+    });
+    m_journal.withdraw();
+    std::vector<WorkerEvent> events;
+    if (committed == true) {
+        noteClosingWork();
+        m_journal.confirm();
+        events = std::move(m_doubt->settled.events);
+        closeWrittenWork();
+    }
+    m_doubt.reset();
+    return events;
+}
+
+void Shift::noteClosingWork() {
+    for (const Attempts* closed : {&m_finished, &m_refunds}) {
+        std::ranges::for_each(*closed, [&](const auto& attempt) { m_journal.noteClose(attempt->claim.id); });
+    }
+}
+
+void Shift::closeWrittenWork() {
+    std::ranges::for_each(m_finished, [&](const auto& attempt) { m_finder.learn(*attempt); });
+    if (!m_refunds.empty()) {
+        m_finder.rewind();
+    }
+    m_jobsTaken -= std::ssize(m_refunds);
+    if (!m_finished.empty() || !m_refunds.empty()) {
+        m_lastLookStarted = false;
+        m_workedAt = Steady::now();
+    }
+    m_pool.outcomesWritten();
+    m_finished.clear();
+    m_refunds.clear();
 }
 
 } // namespace qs

@@ -2,6 +2,7 @@
 
 #include "worker/engine_options.h"
 #include "worker/job_finder.h"
+#include "worker/scaler.h"
 
 namespace qs {
 
@@ -19,30 +20,52 @@ public:
     bool holdsNothing() const;
     /// Why no more jobs should be claimed; empty while there is no such reason.
     const std::string& reasonToStop() const { return m_reasonToStop; }
+    /// Why the runner can take no job just now.
+    const std::string& trouble() const { return m_readiness.trouble; }
     const std::map<std::string, std::int64_t>& leftAlone() const { return m_finder.leftAlone(); }
 
 private:
+    /// What one transaction does.
+    struct Changes {
+        Settled settled;
+        Attempts claimed;
+    };
+
+    void collect(bool mayClaim);
     void noticeChanges();
+    void obey(WorkerSignals current);
     bool seesWork();
     void checkLimits();
+    void scale();
     std::vector<WorkerEvent> write(const std::vector<Attempt*>& renewals, bool mayClaim);
+    void renew(const std::vector<Attempt*>& renewals);
     Attempts claim();
+    std::vector<WorkerEvent> resolveDoubt();
+    void noteClosingWork();
+    void closeWrittenWork();
 
     Workspace& m_workspace;
+    Runner& m_runner;
     RunnerPool& m_pool;
     Journal& m_journal;
     const EngineOptions& m_options;
+    const std::vector<std::string> m_queues;
     JobFinder m_finder;
+    Scaler m_scaler;
     Attempts m_finished;
     Attempts m_refunds;
+    /// A transaction whose commit was sent and never answered.
+    std::optional<Changes> m_doubt;
 
+    Readiness m_readiness;
     WorkerSignals m_signals;
-    std::string m_restartAtStart;
+    std::optional<std::string> m_restartAtStart;
     Steady::time_point m_signalsReadAt;
     std::int64_t m_changeToken = 0;
     UnixTime m_second = 0;
 
     Steady::time_point m_startedAt = Steady::now();
+    Steady::time_point m_workedAt = m_startedAt;
     std::int64_t m_jobsTaken = 0;
     bool m_moreToRead = false;
     bool m_lastLookStarted = false;

@@ -27,6 +27,8 @@ struct WorkerEvent {
     std::string queue;
     std::int64_t attempt = 0;
     Steady::duration took{};
+    /// From when it was due to when it was claimed.
+    Seconds waited = 0;
     /// Until the job comes back.
     Seconds delay = 0;
     std::string message;

@@ -69,16 +69,26 @@ private Q_SLOTS:
         retryFailures(*database.workspace(), std::vector<JobId>{1, 3}, {}, {});
         retryFailures(*database.workspace(), std::vector<JobId>{2}, 60, {});
         COMPARE_TEXT(database.query("SELECT payload ->> 'retryUntil' FROM jobs"), "5600 9000 5060");
+
+        // A job first dispatched days ago is not given days.
+        database.clock = [] { return 900'000; };
+        database.addFailures(1);
+        database.query(
+            "UPDATE failed_jobs SET payload = json_set(payload, '$.createdAt', 1000, '$.retryUntil', 800000)");
+        retryFailures(*database.workspace(), std::vector<JobId>{4}, {}, {});
+        COMPARE_TEXT(database.query("SELECT payload ->> 'retryUntil' FROM jobs WHERE id = 4"), "903600");
     }
 
     void aDeleteSparesRunningJobsAndWarnsOfWhatItStrands() {
         const Database database;
-        database.dispatch({scripted("running"), scripted("expired"),
+        database.dispatch({scripted("running"), scripted("expired", "", "", "UniqueJob"),
                            cat(R"({"batch": [{"chain": [)", scripted("a"), ',', scripted("b"), "]}]}")});
         database.query("UPDATE jobs SET reserved_at = iif(id = 1, unixepoch(), 1) WHERE id < 3");
         const BulkReport preview = deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {.dryRun = true});
         VERIFY_CONTAINS(join(preview.warnings, " "), "1 of these belongs to a batch");
         VERIFY_CONTAINS(join(preview.warnings, " "), "1 chained job will never run");
+        VERIFY_CONTAINS(join(preview.warnings, " "), "1 unique lock will stay");
+        QCOMPARE(preview.withoutSkipped(upTo(3)), (std::vector<JobId>{2, 3}));
         COMPARE_TEXT(database.query("SELECT count(*) FROM jobs"), "3");
         COMPARE_TEXT(deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {}).skipSummary().at(0),
                      "1 skipped: A worker is running it.");
@@ -97,6 +107,9 @@ private Q_SLOTS:
                  {R"({"job": "no class"})", "[1].job is not a PHP class name"},
                  {R"({"queue": "x"})", "[1] must have one of"},
                  {R"({"chain": [{"job": "A"}, {"job": "B", "tries": "x"}]})", "[1].chain[1].tries must be"},
+                 {R"({"chain": [{"job": "A"}, {"job": "B", "retryFor": 5}]})",
+                  "[1].chain[1].retryFor would count from now"},
+                 {R"({"job": "A", "arguments": {"private:queue": "x"}})", "keeps for itself"},
                  {R"({"batch": []})", "[1].batch must have at least one job"},
                  {R"({"batch": [{"callable": ["A", "b"]}]})", "[1].batch[0] is a callable"},
                  {R"({"callable": ["A", "b", [1]]})", "[1].callable[2] must be an object"},

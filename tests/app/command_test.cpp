@@ -1,5 +1,5 @@
 #include "php/json.h"
-#include "stores/sql/sqlite.h"
+#include "stores/sql/drivers.h"
 #include "support/database.h"
 #include "support/process.h"
 #include "support/suite.h"

@@ -8,7 +8,23 @@ namespace qs::bench {
 /// A Laravel app whose tables hold this many varied rows.
 std::unique_ptr<test::Laravel> makeBusyApp(std::int64_t jobs, std::int64_t failures);
 
-void timeWorker();
+struct Workload {
+    std::string title;
+    /// Describes that many jobs.
+    std::function<std::vector<std::string>(std::size_t)> describe;
+    std::size_t ourJobs;
+    std::size_t stockJobs;
+};
+
+std::vector<std::string> emptyJobs(std::size_t jobs);
+std::vector<std::string> emptyChains(std::size_t jobs);
+std::vector<std::string> emptyBatches(std::size_t jobs);
+/// Times both workers from their start to their exit, each on a queue of its own.
+void compareWorkers(const std::string& title, const Workload& workload, sql::Driver driver,
+                    const std::function<test::Words(const test::Laravel&)>& ourArguments);
+
+void timeNativeRunner();
+void timePhpRunner();
 void timeCommands(const test::Laravel& app);
 void timeWindow(const test::Laravel& app);
 

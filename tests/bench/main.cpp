@@ -28,12 +28,13 @@ void printRow(const std::vector<std::string>& fields) {
 }
 
 void printComparison(const std::string& work, const std::string& ours, const std::string& theirs, double ratio) {
-    printRow({work, ours, theirs, words::rate(ratio) + "×"});
+    printRow(
+        {work, ours, theirs, (ratio < 2 ? QString::number(ratio, 'f', 2).toStdString() : words::rate(ratio)) + "×"});
 }
 
 } // namespace qs::bench
 
-/// With arguments, runs only those parts: worker, commands, window.
+/// With arguments, runs only those parts: native, php, commands, window.
 int main(int argc, char** argv) try {
     using namespace qs;
     const test::Sandbox sandbox;
@@ -42,8 +43,11 @@ int main(int argc, char** argv) try {
     const auto wanted = [&](const char* part) {
         return argc == 1 || QApplication::arguments().contains(QLatin1String(part));
     };
-    if (wanted("worker")) {
-        bench::timeWorker();
+    if (wanted("native")) {
+        bench::timeNativeRunner();
+    }
+    if (wanted("php")) {
+        bench::timePhpRunner();
     }
     for (const auto& [jobs, failures] : {std::pair{1000, 1000}, std::pair{1'000'000, 100'000}}) {
         if (!wanted("commands") && !wanted("window")) {

@@ -5,58 +5,60 @@
 #include "base/words.h"
 
 namespace qs::bench {
-namespace {
 
-struct Workload {
-    std::string title;
-    /// Describes that many jobs.
-    std::function<std::vector<std::string>(std::size_t)> describe;
-    std::size_t ourJobs;
-    test::Words ourOptions;
-};
-
-double jobsPerSecond(const Workload& workload, bool stock) {
-    const std::size_t jobs = stock ? 2000 : workload.ourJobs;
-    const test::Laravel app;
-    // This table marks a sample, whose built-in handlers include an empty job of the same name as the app's.
-    app.query("CREATE TABLE queuescope_sample (version)");
-    test::writeFile(app.file("true.json"), R"({"App\\Jobs\\Heartbeat": {"command": ["true"]}})");
-    app.dispatchInPhp(workload.describe(jobs));
-    test::Words ours{test::programPath(), "work", app.path(), "--queue=default", "--concurrency=1",
-                     "--stop-when-empty"};
-    ours.insert(ours.end(), workload.ourOptions.begin(), workload.ourOptions.end());
-    const auto took = timeProgram(
-        app, stock ? test::Words{test::phpBinary(), "artisan", "queue:work", "--stop-when-empty", "--sleep=0"} : ours);
-    if (app.query("SELECT count(*) + (SELECT count(*) FROM failed_jobs) FROM jobs") != "0") {
-        throw Error(workload.title + ": not every job succeeded.");
-    }
-    return static_cast<double>(jobs) / toSeconds(took);
+std::vector<std::string> emptyJobs(std::size_t jobs) {
+    return std::vector<std::string>(jobs, R"({"job": "App\\Jobs\\Heartbeat"})");
 }
 
-} // namespace
+std::vector<std::string> emptyChains(std::size_t jobs) {
+    return std::vector<std::string>(jobs / 5, cat(R"({"chain": [)", join(emptyJobs(5), ","), "]}"));
+}
 
-void timeWorker() {
-    const auto single = [](std::size_t jobs) {
-        return std::vector<std::string>(jobs, R"({"job": "App\\Jobs\\Heartbeat"})");
+std::vector<std::string> emptyBatches(std::size_t jobs) {
+    return std::vector<std::string>(
+        jobs / 1000, cat(R"({"batch": [)", join(emptyJobs(1000), ","), R"(], "then": )", emptyJobs(1).front(), '}'));
+}
+
+void compareWorkers(const std::string& title, const Workload& workload, sql::Driver driver,
+                    const std::function<test::Words(const test::Laravel&)>& ourArguments) {
+    const auto jobsPerSecond = [&](bool stock) {
+        const std::size_t jobs = stock ? workload.stockJobs : workload.ourJobs;
+        const test::Laravel app("", driver);
+        app.dispatchInPhp(workload.describe(jobs));
+        test::Words words = stock ? test::Words{"artisan", "queue:work", "--sleep=0"} : ourArguments(app);
+        words.insert(words.begin(), stock ? test::phpBinary() : test::programPath());
+        words.emplace_back("--stop-when-empty");
+        const auto took = timeProgram(app, words);
+        if (app.query("SELECT count(*) + (SELECT count(*) FROM failed_jobs) FROM jobs") != "0") {
+            throw Error(title + ": not every job succeeded.");
+        }
+        return static_cast<double>(jobs) / toSeconds(took);
     };
-    const auto chains = [&](std::size_t jobs) {
-        return std::vector<std::string>(jobs / 5, cat(R"({"chain": [)", join(single(5), ","), "]}"));
-    };
-    const auto batches = [&](std::size_t jobs) {
-        return std::vector<std::string>(
-            jobs / 1000, cat(R"({"batch": [)", join(single(1000), ","), R"(], "then": )", single(1).front(), '}'));
+    const double ours = jobsPerSecond(false);
+    const double theirs = jobsPerSecond(true);
+    printComparison(title, words::rate(ours), words::rate(theirs), ours / theirs);
+}
+
+void timeNativeRunner() {
+    const auto builtIn = [](const test::Laravel& app) {
+        // This table marks a sample, whose built-in handlers include an empty job of the same name as the app's.
+        app.query("CREATE TABLE queuescope_sample (version)");
+        return test::Words{"work", app.path(), "--queue=default", "--concurrency=1"};
     };
     printRow({"Jobs a second, one runner", "Queuescope", "`queue:work`", "Ratio"});
     printRow({"---", "---", "---", "---"});
     for (const Workload& workload :
-         {Workload{"Empty built-in jobs, 100,000", single, 100'000},
-          Workload{"Empty built-in jobs, 2,000", single, 2000}, Workload{"In chains of 5", chains, 20'000},
-          Workload{"In batches of 1,000 with a `then` job", batches, 20'000},
-          Workload{"Each run by the program `true`", single, 2000, {"--handlers=true.json"}}}) {
-        const double ours = jobsPerSecond(workload, false);
-        const double theirs = jobsPerSecond(workload, true);
-        printComparison(workload.title, words::rate(ours), words::rate(theirs), ours / theirs);
+         {Workload{"100,000 empty built-in jobs", emptyJobs, 100'000, 2000},
+          Workload{"2,000 of them", emptyJobs, 2000, 2000}, Workload{"In chains of 5", emptyChains, 20'000, 2000},
+          Workload{"In batches of 1,000", emptyBatches, 20'000, 2000}}) {
+        compareWorkers(workload.title, workload, sql::Driver::Sqlite, builtIn);
     }
+    compareWorkers("Each run by the program `true`", {"", emptyJobs, 2000, 2000}, sql::Driver::Sqlite,
+                   [](const test::Laravel& app) {
+                       test::writeFile(app.file("true.json"), R"({"App\\Jobs\\Heartbeat": {"command": ["true"]}})");
+                       return test::Words{"work", app.path(), "--handlers=true.json"};
+                   });
+    std::puts("");
 }
 
 } // namespace qs::bench

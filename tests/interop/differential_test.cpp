@@ -69,7 +69,7 @@ private:
         text += cat(m_dice.pick({"a", "a", "b"}), R"(", "script": [)", script, "]}");
         text += maybe(3, "tries", cat(m_dice.below(5)));
         text += maybe(6, "maxExceptions", cat(1 + m_dice.below(2)));
-        text += maybe(8, "retryFor", cat(m_dice.pick({1, 5, 15})));
+        text += place == Place::Link ? "" : maybe(5, "retryFor", cat(m_dice.pick({1, 5, 15})));
         const std::string delay = place == Place::Member ? "" : maybe(6, "delay", cat(m_dice.pick({1, 5})));
         text += delay + maybe(delay.empty() ? 3 : 1, "backoff", m_dice.pick({"0", "3", "[1, 5]"}));
         return text + (place == Place::Member ? "" : queue()) + '}';
@@ -131,7 +131,8 @@ std::string describeTables(Workspace& workspace) {
     for (const DescribedLock& held : listLocks(workspace, Filter("state:held"))) {
         unordered.insert(cat("lock ", held.lock.key, ' ', held.lock.expiration));
     }
-    for (const auto& [key, item] : workspace.cache()->entries("test-", "job-exceptions:", workspace.settings().now())) {
+    for (const auto& [key, item] :
+         workspace.cache()->entries({"test-", "job-exceptions:"}, workspace.settings().now())) {
         unordered.insert(cat("exceptions ", labels[key.substr(key.find(':') + 1)], ' ', item.value));
     }
     return text + join({unordered.begin(), unordered.end()}, "\n");

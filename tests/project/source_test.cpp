@@ -1,6 +1,6 @@
 #include "monitor/snapshot.h"
 #include "project/dotenv.h"
-#include "stores/sql/sqlite.h"
+#include "stores/sql/drivers.h"
 #include "support/laravel.h"
 #include "support/suite.h"
 

@@ -3,7 +3,7 @@
 #include "actions/dispatch.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "stores/sql/sqlite.h"
+#include "stores/sql/drivers.h"
 #include "support/process.h"
 #include "worker/handlers_file.h"
 
@@ -43,8 +43,8 @@ Outcome followScript(const std::string& logFile, const HandlerCall& call) {
 
 } // namespace
 
-std::string queryText(const std::string& databasePath, const std::string& statement) {
-    const auto rows = sql::openSqlite(databasePath, Access::Write)->collect(statement, {}, [](const sql::Row& row) {
+std::string queryText(const sql::Address& database, const std::string& statement) {
+    const auto rows = sql::openDatabase(database, Access::Write)->collect(statement, {}, [](const sql::Row& row) {
         std::vector<std::string> fields;
         for (const php::Entry& column : row.toArray().entries) {
             fields.push_back(column.value.isNull() ? "null" : *column.value.toText());
@@ -78,7 +78,7 @@ WorkerStatus workUntilEmpty(const Source& source, const Handlers& handlers, Engi
 }
 
 Database::Database(std::string_view relativePath) : m_path(file(relativePath)) {
-    request.location = m_path;
+    request.location = address.database = m_path;
 }
 
 Database::Database() : Database("queue.sqlite") {

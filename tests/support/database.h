@@ -9,7 +9,10 @@
 namespace qs::test {
 
 /// Rows as "a|b", joined by spaces, so that a test can state a whole result at a glance.
-std::string queryText(const std::string& databasePath, const std::string& statement);
+std::string queryText(const sql::Address& database, const std::string& statement);
+inline std::string queryText(const std::string& sqliteFile, const std::string& statement) {
+    return queryText(sql::Address{.database = sqliteFile}, statement);
+}
 
 /// A description of an App\Jobs class of tests/laravel. `script` and `more` are JSON fragments.
 std::string scripted(std::string_view label, std::string_view script = {}, std::string_view more = {},
@@ -29,12 +32,13 @@ public:
 
     std::string file(std::string_view name) const;
     const std::string& path() const { return m_path; }
-    std::string query(const std::string& statement) const { return queryText(m_path, statement); }
+    std::string query(const std::string& statement) const { return queryText(address, statement); }
 
+    sql::Address address;
     /// What source() opens, and the clock that it then follows.
     SourceRequest request;
     Clock clock = systemTime;
-    Source source() const { return openSource(request, clock); }
+    ResolvedSource source() const { return openSource(request, clock); }
     std::unique_ptr<Workspace> workspace() const { return source().open(Access::Write); }
 
     Handlers handlers() const { return scriptedHandlers(file("runs.log")); }

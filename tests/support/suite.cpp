@@ -1,5 +1,7 @@
 #include "support/suite.h"
 
+#include "support/server.h"
+
 namespace qs::test {
 
 std::map<QString, std::function<std::unique_ptr<QObject>()>>& suites() {
@@ -12,6 +14,10 @@ Sandbox::Sandbox() {
         qputenv(variable, m_folder.path().toUtf8());
     }
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("QUEUESCOPE_TEST_PLATFORM", u"offscreen"_qs).toUtf8());
+}
+
+Sandbox::~Sandbox() {
+    Server::stopAll();
 }
 
 std::string errorOf(const std::function<void()>& action) {

@@ -27,6 +27,7 @@ bool registerSuite(std::source_location place = std::source_location::current())
 class Sandbox {
 public:
     Sandbox();
+    ~Sandbox();
 
 private:
     QTemporaryDir m_folder;

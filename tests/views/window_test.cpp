@@ -1,5 +1,6 @@
 #include "app/sources.h"
 #include "support/laravel.h"
+#include "support/server.h"
 #include "support/suite.h"
 #include "support/window.h"
 
@@ -64,6 +65,55 @@ private Q_SLOTS:
         COMPARE_TEXT(app.query("SELECT count(*), (SELECT count(*) FROM failed_jobs) FROM jobs"), "0|0");
     }
 
+    void aProjectIsAskedAboutOnceAndItsJobsRunOnStart() {
+        const Laravel app;
+        app.dispatchInPhp({scripted("a", R"("echo")"), scripted("b", R"("throw")")});
+        {
+            Window window(openWithHandlers);
+            window.openSource({.location = app.file("")}, PageId::Worker);
+            window.type("PHP command", toQString(phpBinary()));
+            window.click("confirm");
+            window.click("startStop");
+            QTRY_COMPARE_WITH_TIMEOUT(window.columnText("log", 1), "failed,done", 30000);
+            VERIFY_CONTAINS(window.columnText("log", 2), "printed by a");
+            auto* tabs = window.find("workerPage").findChild<QTabBar*>();
+            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(2).center());
+            COMPARE_TEXT(window.columnText("classes", 1) + window.columnText("classes", 2), "21");
+        }
+        Window window(openWithHandlers);
+        window.openLastSource();
+        QTRY_COMPARE(window.textOf("goFailed"), "Failed1");
+    }
+
+    void aDeclinedProjectRunsNoPhp() {
+        const Laravel app("QUEUE_CONNECTION=sync");
+        writeFile(app.file("bootstrap/providers.php"), "");
+        writeFile(app.file("bootstrap/app.php"), "<?php touch('booted');");
+        Window window(openWithHandlers);
+        window.openSource({.location = app.file("")});
+        window.click("usePhp");
+        window.click("confirm");
+        VERIFY_CONTAINS(window.textOf("notices"), "jobs run at once");
+        QTRY_COMPARE(window.find<TableView>("queues").placeholder().title,
+                     u"The application's jobs do not come here"_qs);
+        QVERIFY(!QFile::exists(toQString(app.file("booted"))));
+    }
+
+    void aLostServerIsReportedAndPickedUpAgain() {
+        const Laravel app("", sql::Driver::Postgres);
+        app.dispatch({scripted("a")});
+        Window window(openWithHandlers);
+        window.openSource(app.request);
+        QTRY_COMPARE(window.textOf("tileReady"), "Ready1");
+        QVERIFY(!Preferences().value("lastSource").toString().contains(u"ss%3A"));
+        Server::of(sql::Driver::Postgres).stop();
+        VERIFY_CONTAINS(window.textOf("troubleBanner"), "stale");
+        COMPARE_TEXT(window.textOf("tileReady"), "Ready1");
+        Server::of(sql::Driver::Postgres).start();
+        app.dispatch({scripted("b")});
+        QTRY_COMPARE(window.textOf("tileReady"), "Ready2");
+    }
+
     void deletingAsksFirst() {
         const Database database;
         database.addFailures(4);
@@ -78,9 +128,14 @@ private Q_SLOTS:
         window.click("delete");
         window.click("confirm");
         QTRY_COMPARE(window.columnText("list", 0), "3,1");
+        // The question leaves out the running job, and so does the answer, although that job is free by then.
+        database.query("UPDATE jobs SET reserved_at = unixepoch() WHERE id = 1");
         window.click("goJobs");
-        window.clickRow("list", 1);
+        window.clickRow("list", 0);
+        window.clickRow("list", 1, 1, Qt::ShiftModifier);
         window.click("delete");
+        window.find("confirm");
+        database.query("UPDATE jobs SET reserved_at = NULL");
         window.click("confirm");
         QTRY_COMPARE(database.query("SELECT id FROM jobs"), "1");
     }
@@ -100,13 +155,20 @@ private Q_SLOTS:
         QCOMPARE(list.selectedKeys(), (std::vector<RowKey>{150, 148}));
         QCOMPARE(list.verticalScrollBar()->value(), top + 20);
 
+        window.clickRow("list", 172);
+        const RowKey anchor = list.selectedKeys().at(0);
+        database.addFailures(3);
+        QTRY_COMPARE(list.model()->rowCount(), 322);
+        window.clickRow("list", 176, 1, Qt::ShiftModifier);
+        QCOMPARE(list.selectedKeys(), (std::vector<RowKey>{anchor, anchor - 1}));
+
         // What arrives after "select all" is not part of it.
         QTest::keyClick(&list, Qt::Key_A, Qt::ControlModifier);
         database.addFailures(1);
-        QTRY_COMPARE(window.textOf("count"), "319 of 320 failed jobs");
+        QTRY_COMPARE(window.textOf("count"), "322 of 323 failed jobs");
         window.click("retry");
         window.click("confirm");
-        QTRY_COMPARE(database.query("SELECT id FROM failed_jobs"), "321");
+        QTRY_COMPARE(database.query("SELECT id FROM failed_jobs"), "324");
     }
 
     void filtersSearchAndLinksNarrowTheList() {

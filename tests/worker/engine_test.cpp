@@ -1,6 +1,8 @@
+#include "stores/sql/drivers.h"
 #include "support/database.h"
 #include "support/process.h"
 #include "support/suite.h"
+#include "worker/scaler.h"
 
 #include <QDir>
 
@@ -153,6 +155,44 @@ private Q_SLOTS:
         database.query("DROP TRIGGER stop");
         QTRY_COMPARE(database.query("SELECT count(*) FROM jobs"), "0");
         COMPARE_TEXT(database.runs(), "a");
+    }
+
+    void aLockedDatabaseNeverCostsARunningJobItsLife() {
+        const Database database;
+        database.dispatch({scripted("import")});
+        Handlers handlers = database.handlers();
+        handlers.byName.at("App\\Jobs\\ScriptedJob").run = [&](const HandlerCall& call) {
+            const auto connection = sql::openSqlite(database.path(), Access::Write);
+            connection->execute("BEGIN EXCLUSIVE");
+            // Longer than a worker that is meant to end waits for the database.
+            std::this_thread::sleep_for(std::chrono::seconds(17));
+            return call.interruption().value_or(Outcome());
+        };
+        QCOMPARE(workUntilEmpty(database.source(), handlers, {.concurrency = 2}).done, 1);
+    }
+
+    void scalesWithTheBacklog() {
+        Scaler scaler(1, 6);
+        Steady::time_point now = Steady::now();
+        std::string widths;
+        for (int look = 0; look < 20; ++look) {
+            scaler.observe(look < 8, look >= 8, now += std::chrono::seconds(1));
+            widths += cat(scaler.width());
+        }
+        COMPARE_TEXT(widths, "12244666666633333111");
+
+        const Database database;
+        database.dispatch(std::vector(5, scripted("slow", "")));
+        Handlers handlers = database.handlers();
+        handlers.byName.at("App\\Jobs\\ScriptedJob").run = [](const HandlerCall& call) {
+            while (!call.interruption()) {
+                std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            }
+            return Outcome();
+        };
+        Engine engine(database.source(), makeNativeRunner(handlers, {}), {.maxConcurrency = 4});
+        QTRY_COMPARE(database.query("SELECT count(reserved_at) FROM jobs"), "4");
+        QCOMPARE(engine.status().runners.size(), 4U);
     }
 
     void killedAtRandomMomentsItLosesAndRepeatsNothing() {

@@ -148,7 +148,10 @@ private Q_SLOTS:
         const Database database;
         database.dispatch({cat(R"({"chain": [)", scripted("a"), ',', scripted("b"), "]}")});
         database.query("CREATE TRIGGER stop BEFORE INSERT ON jobs BEGIN SELECT raise(ABORT, 'not now'); END");
-        VERIFY_CONTAINS(database.work().error, "not now");
+        {
+            Engine engine(database.source(), makeNativeRunner(database.handlers(), {}), {});
+            QTRY_VERIFY(contains(engine.status().error, "not now"));
+        }
         COMPARE_TEXT(database.query("SELECT id FROM jobs"), "1");
         database.query("DROP TRIGGER stop");
         database.work();

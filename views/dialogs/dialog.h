@@ -13,12 +13,12 @@ public:
            ButtonRole confirmRole = ButtonRole::Primary);
 
     QVBoxLayout& body() { return *m_body; }
+    QPushButton& confirmButton() { return *m_confirm; }
     void addParagraph(const std::string& text);
 
 protected:
     /// The confirming button was pressed.
     virtual void confirm() { accept(); }
-    QPushButton& confirmButton() { return *m_confirm; }
 
 private:
     QVBoxLayout* m_body;

@@ -1,60 +1,155 @@
 #include "views/dialogs/source_dialog.h"
 
 #include "base/text.h"
+#include "project/location.h"
 #include "views/dialogs/dialog.h"
+#include "views/theme.h"
 #include "views/widgets/file_field.h"
 
 #include <QFormLayout>
+#include <QScrollArea>
 
 namespace qs {
 namespace {
 
-/// A prefix can be empty, which is not the same as unknown.
-constexpr std::string_view emptyPrefix = "\"\"";
+/// A dialog whose fields edit a request.
+class RequestDialog : public Dialog {
+public:
+    RequestDialog(QWidget* parent, const QString& name, const QString& heading, const QString& confirmText,
+                  const std::string& introduction, SourceRequest request, const RequestHandler& handler)
+        : Dialog(parent, name, heading, confirmText), m_request(std::move(request)), m_form(new QFormLayout) {
+        addParagraph(introduction);
+        m_form->setHorizontalSpacing(16);
+        m_form->setVerticalSpacing(8);
+        body().addLayout(m_form);
+        setMinimumWidth(600);
+        connect(this, &QDialog::accepted, parent, [this, handler] { handler(m_request); });
+    }
 
-std::string prefixText(const std::optional<std::string>& prefix) {
-    return prefix == "" ? std::string(emptyPrefix) : prefix.value_or("");
-}
+    QLineEdit* addText(const QString& title, std::string SourceRequest::* member, const QString& hint,
+                       QLineEdit* given = nullptr) {
+        QLineEdit* field = addField(title, m_request.*member, hint, given);
+        connect(field, &QLineEdit::textChanged, this, [this, member](const QString& text) {
+            m_request.*member = (member == &SourceRequest::password ? text : text.trimmed()).toStdString();
+        });
+        return field;
+    }
 
-std::optional<std::string> prefixFrom(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text == emptyPrefix ? "" : text);
+    /// A prefix can be empty, which is not the same as unknown.
+    void addPrefix(const QString& title, std::optional<std::string> SourceRequest::* member, const QString& hint) {
+        const std::string none = "\"\"";
+        connect(addField(title, m_request.*member == "" ? none : (m_request.*member).value_or(""), hint, nullptr),
+                &QLineEdit::textChanged, this, [this, member, none](const QString& edited) {
+                    const std::string text = edited.trimmed().toStdString();
+                    m_request.*member = text.empty() ? std::nullopt : std::optional(text == none ? "" : text);
+                });
+    }
+
+    void addPassword() {
+        addText(u"Password"_qs, &SourceRequest::password, u"Kept only until Queuescope closes"_qs)
+            ->setEchoMode(QLineEdit::Password);
+    }
+
+    void addPhp() {
+        auto* allowed = new Switch(u"usePhp"_qs, u"Run the project's PHP"_qs);
+        allowed->setChecked(m_request.usePhp);
+        m_form->addRow(QString(), allowed);
+        QLineEdit* command =
+            addText(u"PHP command"_qs, &SourceRequest::phpCommand, u"php, or such as ./vendor/bin/sail php"_qs);
+        command->setEnabled(m_request.usePhp);
+        connect(allowed, &Switch::toggled, this,
+                [this, command](bool on) { command->setEnabled(m_request.usePhp = on); });
+    }
+
+private:
+    QLineEdit* addField(const QString& title, const std::string& text, const QString& hint, QLineEdit* given) {
+        QLineEdit* field = given ? given : new QLineEdit;
+        field->setObjectName(title);
+        field->setText(toQString(text));
+        field->setPlaceholderText(hint);
+        m_form->addRow(title, field);
+        return field;
+    }
+
+    SourceRequest m_request;
+    QFormLayout* m_form;
+};
+
+QWidget* makeDetails(const ResolvedSource& source) {
+    auto* list = new QWidget;
+    auto* form = new QFormLayout(list);
+    form->setContentsMargins(12, 4, 12, 4);
+    form->setVerticalSpacing(3);
+    for (const auto* values : {&source.details, &source.assumed}) {
+        for (const auto& [name, value] : *values) {
+            auto* label = new ElidedLabel(scaledFont(1), values == &source.assumed ? Tone::Warning : Tone::Neutral,
+                                          Qt::ElideMiddle);
+            label->setText(displayText(values == &source.assumed ? value + " (assumed)" : value));
+            label->setToolTip(plainTooltip(label->text()));
+            form->addRow(makeLabel(displayText(name), TextRole::Muted), label);
+        }
+    }
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(list);
+    scroller->setWidgetResizable(true);
+    scroller->setFixedHeight(list->fontMetrics().height() * 12);
+    list->setAutoFillBackground(false);
+    scroller->viewport()->setAutoFillBackground(false);
+    return makeCard(u"In force now"_qs, scroller);
 }
 
 } // namespace
 
-void editSourceSettings(QWidget* parent, const SourceRequest& request,
-                        const std::function<void(const SourceRequest&)>& accepted) {
-    auto* dialog = new Dialog(parent, u"sourceDialog"_qs, u"Source settings"_qs, u"Reopen"_qs);
-    dialog->addParagraph(
-        "The .env file gives the key for encrypted jobs, retry_after, the default queue and the time zone. "
-        "Only its path is remembered. Leave a field empty to have it worked out.");
-    auto* form = new QFormLayout;
-    form->setHorizontalSpacing(16);
-    form->setVerticalSpacing(8);
-    const auto add = [&](const QString& title, const std::string& text, const QString& hint,
-                         QLineEdit* field = nullptr) {
-        field = field ? field : new QLineEdit;
-        field->setText(toQString(text));
-        field->setPlaceholderText(hint);
-        form->addRow(title, field);
-        return [field] { return field->text().trimmed().toStdString(); };
+void editSourceSettings(QWidget* parent, const SourceRequest& request, const ResolvedSource* open,
+                        const RequestHandler& accepted) {
+    auto* dialog = new RequestDialog(parent, u"sourceDialog"_qs, u"Source settings"_qs, u"Reopen"_qs,
+                                     "Leave a field empty to have it worked out.", request, accepted);
+    if (isProjectFolder(request.location)) {
+        dialog->addPhp();
+        dialog->addText(u"Database host"_qs, &SourceRequest::databaseHost,
+                        u"Such as 127.0.0.1:3306, when it runs in a container"_qs);
+    } else {
+        if (isUrl(request.location)) {
+            dialog->addPassword();
+        }
+        dialog->addText(u".env file"_qs, &SourceRequest::envFile, u"For the key, retry_after and the time zone"_qs,
+                        makeFileField({}, u"Laravel settings"_qs, u"Settings (.env* *.env);;All files (*)"_qs));
+        dialog->addText(u"Laravel version"_qs, &SourceRequest::laravelVersion,
+                        u"Such as 10 or 12; needed to take locks"_qs);
+    }
+    dialog->addText(u"Queue connection"_qs, &SourceRequest::connection, u"Its name in config/queue.php"_qs);
+    dialog->addPrefix(u"Cache prefix"_qs, &SourceRequest::cachePrefix, uR"(Needed to take locks; "" for none)"_qs);
+    dialog->addPrefix(u"Table prefix"_qs, &SourceRequest::tablePrefix,
+                      u"Needed if there are several sets of tables"_qs);
+    if (open) {
+        dialog->body().addWidget(makeDetails(*open));
+    }
+    dialog->open();
+}
+
+void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted) {
+    auto* dialog =
+        new RequestDialog(parent, u"phpDialog"_qs, u"Run this project's PHP?"_qs, u"Open"_qs,
+                          cat("Queuescope can boot the application in ", storableLocation(request.location),
+                              " to learn its settings and to run its jobs. That runs its code, as artisan does. "
+                              "Otherwise it reads .env and assumes Laravel's defaults. You are asked once."),
+                          request, accepted);
+    dialog->addPhp();
+    dialog->open();
+}
+
+void askForServer(QWidget* parent, const RequestHandler& accepted) {
+    auto* dialog = new RequestDialog(parent, u"serverDialog"_qs, u"Connect to a server"_qs, u"Connect"_qs,
+                                     "MySQL, MariaDB or PostgreSQL. Add ?sslmode=require to the URL for verified TLS.",
+                                     {}, accepted);
+    QLineEdit* url = dialog->addText(u"URL"_qs, &SourceRequest::location, u"mysql://user@host:3306/database"_qs);
+    dialog->addPassword();
+    const auto allowWhenValid = [dialog](const QString& text) {
+        dialog->confirmButton().setEnabled(isUrl(text.trimmed().toStdString()));
     };
-    const auto envFile =
-        add(u".env file"_qs, request.envFile, u"None"_qs,
-            makeFileField(u"envFile"_qs, u"Laravel settings"_qs, u"Settings (.env* *.env);;All files (*)"_qs));
-    const auto connection = add(u"Queue connection"_qs, request.connection, u"database"_qs);
-    const auto version =
-        add(u"Laravel version"_qs, request.laravelVersion, u"Such as 10 or 12; needed to take locks"_qs);
-    const auto cachePrefix =
-        add(u"Cache prefix"_qs, prefixText(request.cachePrefix), uR"(Needed to take locks; "" for none)"_qs);
-    const auto tablePrefix =
-        add(u"Table prefix"_qs, prefixText(request.tablePrefix), u"Needed if there are several sets of tables"_qs);
-    dialog->body().addLayout(form);
-    dialog->setMinimumWidth(540);
-    QObject::connect(dialog, &QDialog::accepted, parent, [=] {
-        accepted({request.location, envFile(), connection(), version(), prefixFrom(cachePrefix()),
-                  prefixFrom(tablePrefix()), request.now});
-    });
+    QObject::connect(url, &QLineEdit::textChanged, dialog, allowWhenValid);
+    allowWhenValid({});
+    url->setFocus();
     dialog->open();
 }
 

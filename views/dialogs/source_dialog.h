@@ -1,13 +1,21 @@
 #pragma once
 
-#include "project/source_request.h"
+#include "project/open_source.h"
 
 #include <QWidget>
 
+/// The dialogs that lead to a source. None blocks; each calls `accepted` unless it is cancelled.
 namespace qs {
 
-/// Lets the user say what the tables cannot: the .env file, the connection's name, prefixes and the version.
-void editSourceSettings(QWidget* parent, const SourceRequest& request,
-                        const std::function<void(const SourceRequest&)>& accepted);
+using RequestHandler = std::function<void(const SourceRequest&)>;
+
+/// Shows what is known of an open source, and lets the user say what Queuescope cannot find out.
+void editSourceSettings(QWidget* parent, const SourceRequest& request, const ResolvedSource* open,
+                        const RequestHandler& accepted);
+
+/// Asks whether a project's PHP may be run, and with which command.
+void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted);
+
+void askForServer(QWidget* parent, const RequestHandler& accepted);
 
 } // namespace qs

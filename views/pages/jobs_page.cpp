@@ -182,6 +182,10 @@ void JobsPage::showStatus() {
         m_table->setPlaceholder(Placeholder::failure(*m_model->trouble()));
     } else if (m_model->isLoading()) {
         m_table->setPlaceholder(Placeholder::loading());
+    } else if (const std::string& why = m_session.opened().source.defaultIsElsewhere;
+               !failed && !why.empty() && query().empty()) {
+        m_table->setPlaceholder(
+            {u"warning"_qs, u"The application's jobs do not come here"_qs, displayText(why), Tone::Warning});
     } else if (snapshot && !(failed ? snapshot->lastFailureId : snapshot->lastJobId)) {
         m_table->setPlaceholder({u"database"_qs,
                                  u"This database has no %1 table"_qs.arg(failed ? u"failed_jobs"_qs : u"jobs"_qs),

@@ -24,8 +24,12 @@ void LocksPage::showStatus() {
         m_table->setPlaceholder(m_locks->trouble() ? Placeholder::failure(*m_locks->trouble())
                                                    : Placeholder::loading());
     } else if (m_session.snapshot() && !m_session.snapshot()->heldLocks) {
-        m_table->setPlaceholder({u"database"_qs, u"This database has no cache_locks table"_qs,
-                                 u"The application keeps its locks elsewhere, such as in files or Redis."_qs});
+        m_table->setPlaceholder(
+            {u"database"_qs, u"The locks are out of reach"_qs,
+             u"There is no cache_locks table. The application may keep its locks elsewhere, such as in Redis."_qs});
+    } else if (m_session.snapshot() && !m_session.snapshot()->locksAreListed && query().empty()) {
+        m_table->setPlaceholder({u"folder"_qs, u"No queued job holds a lock"_qs,
+                                 u"The file cache store cannot be listed, so other locks cannot be seen."_qs});
     } else {
         m_table->setPlaceholder(query().empty()
                                     ? Placeholder{u"unlock"_qs, u"No locks are held"_qs,

@@ -158,6 +158,10 @@ void OverviewPage::refresh() {
     }
     m_table->setPlaceholder({u"check"_qs, u"All queues are empty"_qs,
                              u"A queue appears here as soon as a job is dispatched to it."_qs, Tone::Good});
+    if (const std::string& why = m_session.opened().source.defaultIsElsewhere; !why.empty()) {
+        m_table->setPlaceholder(
+            {u"warning"_qs, u"The application's jobs do not come here"_qs, displayText(why), Tone::Warning});
+    }
     m_queues->update();
     const QueueCounts& total = snapshot->total;
     auto tile = m_tiles.begin();

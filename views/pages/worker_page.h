@@ -23,6 +23,7 @@ protected:
 
 private:
     QWidget* makeSettings();
+    QWidget* makeHistory();
     void loadSettings();
     void applySettings();
     void storeSettings();
@@ -35,6 +36,9 @@ private:
     QLineEdit* m_queues;
     QLineEdit* m_handlers;
     QSpinBox* m_concurrency;
+    QSpinBox* m_maxConcurrency;
+    QSpinBox* m_memory;
+    Switch* m_watchCode;
     QSpinBox* m_tries;
     QSpinBox* m_timeout;
     Switch* m_strict;

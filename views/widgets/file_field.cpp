@@ -11,7 +11,7 @@ void chooseFile(QWidget* parent, const QString& title, const QString& filters,
                 const std::function<void(const QString&)>& chosen) {
     auto* dialog = new QFileDialog(parent, title, {}, filters);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setFileMode(filters.isEmpty() ? QFileDialog::Directory : QFileDialog::ExistingFile);
     // .env is a hidden file.
     if (filters.contains(u".env")) {
         dialog->setFilter(dialog->filter() | QDir::Hidden);

@@ -4,7 +4,7 @@
 
 namespace qs {
 
-/// Shows a file dialog without blocking, and calls `chosen` with the path.
+/// Shows a file dialog without blocking, and calls `chosen` with the path. With no filters it asks for a folder.
 void chooseFile(QWidget* parent, const QString& title, const QString& filters,
                 const std::function<void(const QString&)>& chosen);
 

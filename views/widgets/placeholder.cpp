@@ -6,11 +6,13 @@
 
 namespace qs {
 
+constexpr int widestText = 560;
+
 void Placeholder::paint(QPainter& painter, const QRect& area) const {
     constexpr int flags = Qt::AlignHCenter | Qt::TextWordWrap;
     constexpr int discSize = 48;
     const QFont titleFont = scaledFont(1.08, QFont::DemiBold);
-    const int width = std::min(area.width() - 32, 440);
+    const int width = std::min(area.width() - 32, widestText);
     const int titleHeight = QFontMetrics(titleFont).height() + 6;
     const int detailHeight = QFontMetrics(scaledFont(1)).boundingRect(QRect(0, 0, width, 0), flags, detail).height();
     const bool roomForIcon = area.height() > discSize + titleHeight + detailHeight + 40;
@@ -38,6 +40,12 @@ void PlaceholderView::set(const Placeholder& placeholder) {
     setAccessibleName(placeholder.title);
     setAccessibleDescription(placeholder.detail);
     update();
+}
+
+QSize PlaceholderView::sizeHint() const {
+    return {
+        widestText + 32,
+        150 + fontMetrics().boundingRect(QRect(0, 0, widestText, 0), Qt::TextWordWrap, m_placeholder.detail).height()};
 }
 
 void PlaceholderView::paintEvent(QPaintEvent* /*event*/) {

@@ -29,7 +29,7 @@ class PlaceholderView : public QWidget {
 public:
     explicit PlaceholderView(const Placeholder& placeholder) { set(placeholder); }
     void set(const Placeholder& placeholder);
-    QSize sizeHint() const override { return {460, 190}; }
+    QSize sizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -224,7 +224,7 @@ void TableView::restorePlace(const RowShift& shift) {
         std::ranges::copy(shift.follow(range), std::back_inserter(moved));
         countBefore += range.count;
     }
-    if (moved != selectedRanges()) {
+    if (moved != selectedRanges() || moved != m_place->selected) {
         QItemSelection selection;
         for (const RowShift::Range& range : std::ssize(moved) > mostRanges ? decltype(moved)() : moved) {
             selection.select(m_model.index(range.first, 0),

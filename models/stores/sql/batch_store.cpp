@@ -9,8 +9,7 @@ namespace {
 
 class SqlBatchStore final : public BatchStore {
 public:
-    SqlBatchStore(Connection& connection, const std::string& table)
-        : m_database(connection), m_table(connection.quoted(table)) {}
+    explicit SqlBatchStore(const Table& table) : m_database(table.connection), m_table(table.quotedName()) {}
 
     std::vector<Batch> all() override {
         constexpr std::size_t sliceRows = 2000;
@@ -32,7 +31,7 @@ public:
     }
 
     std::optional<Batch> find(std::string_view id) override {
-        return m_database.first(select("options") + " WHERE id = ?", {id}, toBatch);
+        return m_database.first(cat(select("options"), " WHERE id = ?", m_database.lockClause()), {id}, toBatch);
     }
 
     void create(const Batch& batch) override {
@@ -40,7 +39,8 @@ public:
             cat("INSERT INTO ", m_table,
                 " (id, name, total_jobs, pending_jobs, failed_jobs, failed_job_ids, options, created_at) "
                 "VALUES (?, ?, ?, ?, 0, '[]', ?, ?)"),
-            {batch.id, batch.name, batch.total, batch.pending, batch.options, batch.createdAt});
+            {batch.id, batch.name, batch.total, batch.pending,
+             m_database.driver() == Driver::Postgres ? toBase64(batch.options) : batch.options, batch.createdAt});
     }
 
     void update(const Batch& batch) override {
@@ -89,8 +89,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<BatchStore> makeBatchStore(Connection& connection, const Schema& schema) {
-    return std::make_unique<SqlBatchStore>(connection, schema.names.batches);
+std::unique_ptr<BatchStore> makeBatchStore(const Table& table) {
+    return std::make_unique<SqlBatchStore>(table);
 }
 
 } // namespace qs::sql

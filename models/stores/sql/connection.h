@@ -1,10 +1,10 @@
 #pragma once
 
 #include "php/value.h"
+#include "stores/sql/address.h"
 
 #include <functional>
 #include <map>
-#include <set>
 #include <stop_token>
 #include <variant>
 
@@ -43,7 +43,9 @@ public:
 
 /// Returns false to stop reading.
 using RowVisitor = std::function<bool(const Row&)>;
-using ColumnsByTable = std::map<std::string, std::set<std::string, std::less<>>, std::less<>>;
+/// The type of each, by name.
+using Columns = std::map<std::string, std::string, std::less<>>;
+using ColumnsByTable = std::map<std::string, Columns, std::less<>>;
 
 /// The little that differs between SQL databases. For one thread; every call may throw Error.
 class Connection {
@@ -58,8 +60,13 @@ public:
     virtual void transaction(const std::function<void()>& work) = 0;
 
     virtual std::string quoted(std::string_view identifier) const = 0;
-    /// Laravel's name for a connection of this kind.
-    virtual std::string_view driverName() const = 0;
+    virtual Driver driver() const = 0;
+    /// "MariaDB"; known once a statement has run.
+    virtual std::string productName() const = 0;
+    /// Each statement is a round trip, and brings its whole result.
+    virtual bool isServer() const = 0;
+    /// What makes a SELECT lock its rows until the transaction ends. Empty outside one, and where that locks all.
+    virtual std::string_view lockClause(bool skipLocked = false) const = 0;
     virtual ColumnsByTable tables() = 0;
     /// Whether rows with one value in the column can be read in id order without sorting.
     virtual bool hasIndexOn(const std::string& table, std::string_view column) = 0;
@@ -99,6 +106,17 @@ public:
             return false;
         });
         return result;
+    }
+
+protected:
+    /// From rows of table, column and type.
+    ColumnsByTable readTables(const std::string& statement) {
+        ColumnsByTable found;
+        query(statement, {}, [&](const Row& row) {
+            found[row.string(0)].emplace(row.string(1), row.string(2));
+            return true;
+        });
+        return found;
     }
 };
 

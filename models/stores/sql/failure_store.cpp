@@ -1,5 +1,4 @@
 #include "stores/sql/job_table.h"
-#include "stores/sql/sql_stores.h"
 
 #include <QDateTime>
 #include <QTimeZone>
@@ -9,15 +8,22 @@ namespace {
 
 class SqlFailureStore final : public JobTable<FailureStore> {
 public:
-    SqlFailureStore(Connection& connection, const Schema& schema, const std::string& timeZone)
-        : JobTable(connection, schema.names.failures), m_hasUuid(schema.hasColumn(schema.names.failures, "uuid")) {
+    SqlFailureStore(const Table& described, const std::string& timeZone)
+        : JobTable(described), m_hasUuid(described.columns.contains("uuid")) {
         if (timeZone != "UTC") {
             m_zone = QTimeZone(QByteArray::fromStdString(timeZone));
         }
     }
 
     void count(const Moment& /*moment*/, CountsByQueue& counts) override {
-        table().tally("queue", counts, [](const Row&, QueueCounts& queue) { ++queue.failed; });
+        if (!database().isServer()) {
+            table().tally("queue", counts, [](const Row&, QueueCounts& queue) { ++queue.failed; });
+            return;
+        }
+        database().query(cat("SELECT queue, count(*) FROM ", name(), " GROUP BY 1"), {}, [&](const Row& row) {
+            counts[row.string(0)].failed += row.integer(1);
+            return true;
+        });
     }
 
     void record(const Job& failed) override {
@@ -79,9 +85,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema,
-                                               const std::string& timeZone) {
-    return std::make_unique<SqlFailureStore>(connection, schema, timeZone);
+std::unique_ptr<FailureStore> makeFailureStore(const Table& table, const std::string& timeZone) {
+    return std::make_unique<SqlFailureStore>(table, timeZone);
 }
 
 } // namespace qs::sql

@@ -1,24 +1,46 @@
 #include "stores/sql/job_table.h"
-#include "stores/sql/sql_stores.h"
 
 namespace qs::sql {
 namespace {
 
+/// "WHERE id IN (...)". One statement for many rows saves a server's round trips.
+std::string whereIdIn(std::span<const JobId> ids) {
+    std::string text = " WHERE id IN (";
+    for (const JobId id : ids) {
+        text.append(std::to_string(id)) += ',';
+    }
+    text.back() = ')';
+    return text;
+}
+
+std::int64_t mostAttemptsIn(const Table& table) {
+    const std::string& type = table.columns.at("attempts");
+    if (!table.connection.isServer()) {
+        return std::numeric_limits<std::int64_t>::max() - 1;
+    }
+    return type == "tinyint" ? 255 : type == "smallint" ? 32'767 : std::numeric_limits<std::int32_t>::max();
+}
+
 class SqlJobStore final : public JobTable<JobStore> {
 public:
-    using JobTable::JobTable;
+    explicit SqlJobStore(const Table& described) : JobTable(described), m_mostAttempts(mostAttemptsIn(described)) {}
 
     void count(const Moment& moment, CountsByQueue& counts) override {
-        table().tally("queue, reserved_at, available_at", counts, [&](const Row& row, QueueCounts& queue) {
-            const auto reservedAt = timeAt(row, 2);
-            const UnixTime claimableAt = moment.claimableAt(reservedAt, timeAt(row, 3).value_or(0));
-            if (claimableAt > moment.now) {
-                ++(reservedAt ? queue.reserved : queue.delayed);
-                queue.changesAt = std::min(queue.changesAt, claimableAt);
-            } else {
-                ++(reservedAt ? queue.expired : queue.ready);
-                queue.waitingSince = std::min(queue.waitingSince.value_or(claimableAt), claimableAt);
-            }
+        if (!database().isServer()) {
+            table().tally("queue, reserved_at, available_at", counts, [&](const Row& row, QueueCounts& queue) {
+                const auto reservedAt = timeAt(row, 2);
+                addJobs(queue, moment, reservedAt.has_value(),
+                        moment.claimableAt(reservedAt, timeAt(row, 3).value_or(0)), 1);
+            });
+            return;
+        }
+        const std::string claimableAt = cat("coalesce(reserved_at + ", moment.retryAfter, ", available_at)");
+        const std::string statement =
+            cat("SELECT queue, CASE WHEN reserved_at IS NULL THEN 0 ELSE 1 END, CASE WHEN ", claimableAt, " > ",
+                moment.now, " THEN 0 ELSE 1 END, min(", claimableAt, "), count(*) FROM ", name(), " GROUP BY 1, 2, 3");
+        database().query(statement, {}, [&](const Row& row) {
+            addJobs(counts[row.string(0)], moment, row.integer(1) == 1, row.integer(3), row.integer(4));
+            return true;
         });
     }
 
@@ -26,40 +48,141 @@ public:
         return database().insert(m_insert, {job.queue, job.payload, job.attempts, job.availableAt, job.createdAt});
     }
 
-    void offer(const std::optional<std::string>& queue, JobId afterId,
-               const std::function<bool(const Candidate&)>& visit) override {
-        const Row* current = nullptr;
-        const std::function<Job()> load = [&] { return toJob(*current); };
-        const RowVisitor offerRow = [&](const Row& row) {
-            current = &row;
-            return visit({row.integer(0), row.text(1), timeAt(row, 4), timeAt(row, 5).value_or(0), load});
-        };
-        if (queue && table().isIndexedByQueue()) {
-            database().query(m_offer + " AND queue = ? ORDER BY id", {afterId, *queue}, offerRow);
-        } else {
-            database().query(m_offer + " ORDER BY id", {afterId}, offerRow);
+    void offer(const std::optional<std::string>& queue, JobId afterId, const Moment& moment,
+               const CandidateVisitor& visit) override {
+        if (database().isServer()) {
+            offerInChunks(queue, afterId, moment, visit);
+            return;
         }
+        const Row* current = nullptr;
+        const std::function<std::optional<Job>()> load = [&] { return toJob(*current); };
+        select(Detail::Everything, queue, afterId, "", [&](const Row& row) {
+            current = &row;
+            return visit(
+                {row.integer(0), row.text(1), moment.isClaimable(timeAt(row, 4), timeAt(row, 5).value_or(0)), load});
+        });
     }
 
-    bool reserve(const Job& job, UnixTime now) override {
-        return database().execute(m_amend, {job.attempts + 1, now, job.id, job.attempts, job.reservedAt}) == 1;
+    std::int64_t mostAttempts() const override { return m_mostAttempts; }
+
+    std::set<JobId> stillHeld(std::span<const Claim> claims) override {
+        std::unordered_map<JobId, const Claim*> byId;
+        std::vector<JobId> ids;
+        for (const Claim& claim : claims) {
+            byId[ids.emplace_back(claim.id)] = &claim;
+        }
+        std::set<JobId> held;
+        if (!ids.empty()) {
+            database().query(
+                cat("SELECT id, attempts, reserved_at FROM ", name(), whereIdIn(ids), database().lockClause()), {},
+                [&](const Row& row) {
+                    if (byId.at(row.integer(0))->matches(row.integer(1), timeAt(row, 2))) {
+                        held.insert(row.integer(0));
+                    }
+                    return true;
+                });
+        }
+        return held;
     }
 
-    bool amend(const Claim& claim, std::int64_t attempts, std::optional<UnixTime> reservedAt) override {
-        return database().execute(m_amend, {attempts, reservedAt, claim.id, claim.attempts, claim.reservedAt}) == 1;
+    void reserve(std::span<const JobId> ids, UnixTime now) override {
+        change(cat("UPDATE ", name(), " SET attempts = attempts + 1, reserved_at = ", now), ids);
     }
+    void renew(std::span<const JobId> ids, UnixTime now) override {
+        change(cat("UPDATE ", name(), " SET reserved_at = ", now), ids);
+    }
+    void finish(std::span<const JobId> ids) override { change("DELETE FROM " + name(), ids); }
 
-    bool finish(const Claim& claim) override {
-        return database().execute(m_finish, {claim.id, claim.attempts, claim.reservedAt}) == 1;
+    void refund(std::span<const JobId> ids, bool endReservation) override {
+        change(cat("UPDATE ", name(), " SET attempts = attempts - 1", endReservation ? ", reserved_at = NULL" : ""),
+               ids);
     }
 
 private:
-    static std::string columnList(Detail detail) {
+    static void addJobs(QueueCounts& queue, const Moment& moment, bool reserved, UnixTime firstClaimableAt,
+                        std::int64_t jobs) {
+        if (firstClaimableAt > moment.now) {
+            (reserved ? queue.reserved : queue.delayed) += jobs;
+            queue.changesAt = std::min(queue.changesAt, firstClaimableAt);
+        } else {
+            (reserved ? queue.expired : queue.ready) += jobs;
+            queue.waitingSince = std::min(queue.waitingSince.value_or(firstClaimableAt), firstClaimableAt);
+        }
+    }
+
+    void change(const std::string& statement, std::span<const JobId> ids) {
+        if (!ids.empty()) {
+            database().execute(statement + whereIdIn(ids));
+        }
+    }
+
+    void select(Detail detail, const std::optional<std::string>& queue, JobId afterId, const std::string& limit,
+                const RowVisitor& visit) {
+        const std::string start = cat("SELECT id, ", columnsFor(detail), " FROM ", name(), " WHERE id > ?");
+        if (queue && table().isIndexedByQueue()) {
+            database().query(cat(start, " AND queue = ? ORDER BY id", limit), {afterId, *queue}, visit);
+        } else {
+            database().query(cat(start, " ORDER BY id", limit), {afterId}, visit);
+        }
+    }
+
+    /// Looks without locks or payloads, and then locks by primary key only rows that are wanted, more at each step.
+    void offerInChunks(const std::optional<std::string>& queue, JobId afterId, const Moment& moment,
+                       const CandidateVisitor& visit) {
+        constexpr std::size_t mostRows = 512;
+        std::size_t rowsToLock = 2;
+        for (std::size_t rowsToSee = 8;; rowsToSee = std::min(rowsToSee * 8, mostRows)) {
+            std::vector<Job> seen;
+            select(Detail::Columns, queue, afterId, cat(" LIMIT ", rowsToSee), [&](const Row& row) {
+                seen.push_back(toJob(row));
+                return true;
+            });
+            std::map<JobId, std::optional<Job>> locked;
+            auto current = seen.begin();
+            const std::function<std::optional<Job>()> load = [&] {
+                if (!locked.contains(current->id)) {
+                    locked = lockClaimable({current, seen.end()}, rowsToLock, moment);
+                    rowsToLock = std::min(rowsToLock * 4, mostRows);
+                }
+                return std::move(locked.at(current->id));
+            };
+            for (; current != seen.end(); afterId = current++->id) {
+                if (!visit({current->id, current->queue, moment.isClaimable(current->reservedAt, current->availableAt),
+                            load})) {
+                    return;
+                }
+            }
+            if (seen.size() < rowsToSee) {
+                return;
+            }
+        }
+    }
+
+    /// A row that another worker has got to first maps to nothing.
+    std::map<JobId, std::optional<Job>> lockClaimable(std::span<const Job> seen, std::size_t most,
+                                                      const Moment& moment) {
+        std::map<JobId, std::optional<Job>> locked;
+        std::vector<JobId> ids;
+        for (auto job = seen.begin(); job != seen.end() && ids.size() < most; ++job) {
+            if (moment.isClaimable(job->reservedAt, job->availableAt)) {
+                locked[ids.emplace_back(job->id)] = std::nullopt;
+            }
+        }
+        database().query(cat("SELECT id, ", columnsFor(Detail::Everything), " FROM ", name(), whereIdIn(ids),
+                             database().lockClause(true)),
+                         {}, [&](const Row& row) {
+                             if (Job job = toJob(row); moment.isClaimable(job.reservedAt, job.availableAt)) {
+                                 locked[row.integer(0)] = std::move(job);
+                             }
+                             return true;
+                         });
+        return locked;
+    }
+
+    std::string columnsFor(Detail detail) const override {
         return cat("queue, ", detail == Detail::Columns ? "NULL" : "payload",
                    ", attempts, reserved_at, available_at, created_at");
     }
-
-    std::string columnsFor(Detail detail) const override { return columnList(detail); }
 
     Job toJob(const Row& row) const override {
         return {.id = row.integer(0),
@@ -71,19 +194,15 @@ private:
                 .createdAt = timeAt(row, 6).value_or(0)};
     }
 
-    static constexpr std::string_view whereUnchanged =
-        " WHERE id = ? AND attempts = ? AND reserved_at IS NOT DISTINCT FROM ?";
+    std::int64_t m_mostAttempts;
     const std::string m_insert =
         cat("INSERT INTO ", name(), " (queue, payload, attempts, available_at, created_at) VALUES (?, ?, ?, ?, ?)");
-    const std::string m_offer = cat("SELECT id, ", columnList(Detail::Everything), " FROM ", name(), " WHERE id > ?");
-    const std::string m_amend = cat("UPDATE ", name(), " SET attempts = ?, reserved_at = ?", whereUnchanged);
-    const std::string m_finish = cat("DELETE FROM ", name(), whereUnchanged);
 };
 
 } // namespace
 
-std::unique_ptr<JobStore> makeJobStore(Connection& connection, const Schema& schema) {
-    return std::make_unique<SqlJobStore>(connection, schema.names.jobs);
+std::unique_ptr<JobStore> makeJobStore(const Table& table) {
+    return std::make_unique<SqlJobStore>(table);
 }
 
 } // namespace qs::sql

@@ -6,20 +6,24 @@ namespace qs::sql {
 
 using namespace std::chrono_literals;
 
-SlicedTable::SlicedTable(Connection& connection, std::string name)
-    : m_connection(connection),
-      m_name(std::move(name)),
-      m_quotedName(connection.quoted(m_name)),
-      m_indexedByQueue(connection.hasIndexOn(m_name, "queue")) {}
+SlicedTable::SlicedTable(const Table& table)
+    : m_connection(table.connection),
+      m_name(table.name),
+      m_quotedName(table.quotedName()),
+      m_indexedByQueue(m_connection.hasIndexOn(m_name, "queue")) {}
 
 void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVisitor& take,
                        const std::function<bool()>& flush) const {
     constexpr auto longestRead = 20ms;
+    // SQLite hands out rows one by one, and is stopped when a slice is full. A server sends all that it is asked for.
+    const std::size_t serverRows = scan.detail == Detail::Columns ? 5000 : 400;
+    const bool server = m_connection.isServer();
     // Without an index, one step could pass over the whole table.
     const bool byQueue = scan.queue && m_indexedByQueue;
     const std::string statement = cat("SELECT id, ", columns, " FROM ", m_quotedName, " WHERE id > ? AND id <= ?",
-                                      byQueue ? " AND queue = ?" : "", " ORDER BY id", scan.newestFirst ? " DESC" : "");
-    JobId after = std::numeric_limits<JobId>::min();
+                                      byQueue ? " AND queue = ?" : "", " ORDER BY id", scan.newestFirst ? " DESC" : "",
+                                      server ? cat(" LIMIT ", serverRows) : "");
+    JobId after = std::numeric_limits<std::int32_t>::min();
     JobId through = highestId();
     for (bool more = true; more;) {
         more = false;
@@ -27,8 +31,9 @@ void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVi
         bool overdue = false;
         std::size_t rows = 0;
         const RowVisitor visit = [&](const Row& row) {
-            overdue = ++rows % 64 == 0 && Steady::now() > deadline;
-            more = !take(row) || overdue;
+            overdue = ++rows % 64 == 0 && !server && Steady::now() > deadline;
+            const bool full = !take(row);
+            more = server ? rows == serverRows : full || overdue;
             if (more) {
                 (scan.newestFirst ? through : after) = row.integer(0) - (scan.newestFirst ? 1 : 0);
             }

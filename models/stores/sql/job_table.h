@@ -1,15 +1,14 @@
 #pragma once
 
 #include "base/text.h"
-#include "queue/stores.h"
-#include "stores/sql/connection.h"
+#include "stores/sql/sql_stores.h"
 
 namespace qs::sql {
 
 /// Reads a table with an `id` and a `queue` in short slices, because a long read holds up SQLite's writers.
 class SlicedTable {
 public:
-    SlicedTable(Connection& connection, std::string name);
+    explicit SlicedTable(const Table& table);
 
     Connection& connection() const { return m_connection; }
     const std::string& quotedName() const { return m_quotedName; }
@@ -38,14 +37,15 @@ private:
 template <typename Interface>
 class JobTable : public Interface {
 public:
-    JobTable(Connection& connection, const std::string& name) : m_table(connection, name) {}
+    explicit JobTable(const Table& described) : m_table(described) {}
 
     void scan(const Scan& scan, const SliceVisitor& visit) override {
         m_table.readJobs(columnsFor(scan.detail), scan, [this](const Row& row) { return toJob(row); }, visit);
     }
 
     std::optional<Job> find(JobId id) override {
-        return database().first(cat("SELECT id, ", columnsFor(Detail::Everything), " FROM ", name(), " WHERE id = ?"),
+        return database().first(cat("SELECT id, ", columnsFor(Detail::Everything), " FROM ", name(), " WHERE id = ?",
+                                    database().lockClause()),
                                 {id}, [this](const Row& row) { return toJob(row); });
     }
 

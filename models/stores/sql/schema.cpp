@@ -8,66 +8,52 @@
 namespace qs::sql {
 namespace {
 
-class TableFinder {
-public:
-    TableFinder(const ColumnsByTable& tables, std::optional<std::string> prefix)
-        : m_tables(tables), m_prefixIsGiven(prefix.has_value()), m_prefix(std::move(prefix)) {}
-
-    std::string prefix() const { return m_prefix.value_or(""); }
-
-    /// The first table found settles the prefix for the others.
-    std::string find(const std::string& usualName, std::initializer_list<std::string_view> columns) {
-        std::vector<std::string> candidates;
-        for (const auto& table : m_tables) {
-            if (std::ranges::all_of(columns, [&](std::string_view column) { return table.second.contains(column); })) {
-                candidates.push_back(table.first);
-            }
+/// A table that is not there keeps its usual name, under which a later migration would create it.
+std::string findTable(Role role, const ColumnsByTable& tables, const TableHints& hints, const std::string& prefix) {
+    std::string usual = prefix + hints.names[role];
+    std::vector<std::string> candidates;
+    for (const auto& [name, columns] : tables) {
+        // Another schema's tables are another application's.
+        if (hasColumnsFor(role, columns) && !contains(name, ".")) {
+            candidates.push_back(name);
         }
-        std::string chosen = prefix() + usualName;
-        if (std::ranges::find(candidates, chosen) == candidates.end()) {
-            if (m_prefixIsGiven || candidates.empty()) {
-                return {};
-            }
-            if (candidates.size() > 1) {
-                throw Error(cat("Several tables could be ", usualName, ": ", join(candidates, ", "), '.'),
-                            "Choose with --table-prefix, or in Source settings.");
-            }
-            chosen = candidates.front();
-        }
-        if (!m_prefix && chosen.ends_with(usualName)) {
-            m_prefix = chosen.substr(0, chosen.size() - usualName.size());
-        }
-        return chosen;
     }
-
-private:
-    const ColumnsByTable& m_tables;
-    bool m_prefixIsGiven;
-    std::optional<std::string> m_prefix;
-};
+    if (hints.prefix || candidates.empty() || std::ranges::count(candidates, usual) > 0) {
+        return usual;
+    }
+    if (candidates.size() > 1) {
+        throw Error(cat("Several tables could be ", hints.names[role], ": ", join(candidates, ", "), '.'),
+                    "Choose with --table-prefix, or in Source settings.");
+    }
+    return candidates.front();
+}
 
 } // namespace
 
-bool Schema::hasColumn(std::string_view table, std::string_view column) const {
-    const auto found = tables.find(table);
-    return found != tables.end() && found->second.contains(column);
+bool hasColumnsFor(Role role, const Columns& columns) {
+    static const ByRole<std::string_view> needed{
+        {"id,connection,queue,payload,exception,failed_at",
+         "id,queue,payload,attempts,reserved_at,available_at,created_at",
+         "id,name,total_jobs,pending_jobs,failed_jobs,failed_job_ids,options,cancelled_at,created_at,finished_at",
+         "key,owner,expiration", "key,value,expiration"}};
+    return std::ranges::all_of(split(needed[role], ','),
+                               [&](const std::string& column) { return columns.contains(column); });
 }
 
-Schema discoverSchema(Connection& connection, const TableHints& hints) {
-    Schema schema{.tables = connection.tables()};
-    TableFinder finder(schema.tables, hints.prefix);
-    // failed_jobs goes first: "queue_jobs" is more often a renamed table than a prefixed one.
-    schema.names.failures =
-        finder.find(hints.names.failures, {"id", "connection", "queue", "payload", "exception", "failed_at"});
-    schema.names.jobs = finder.find(
-        hints.names.jobs, {"id", "queue", "payload", "attempts", "reserved_at", "available_at", "created_at"});
-    schema.names.batches =
-        finder.find(hints.names.batches, {"id", "name", "total_jobs", "pending_jobs", "failed_jobs", "failed_job_ids",
-                                          "options", "cancelled_at", "created_at", "finished_at"});
-    schema.names.locks = finder.find(hints.names.locks, {"key", "owner", "expiration"});
-    schema.names.cache = finder.find(hints.names.cache, {"key", "value", "expiration"});
-    schema.prefix = finder.prefix();
-    return schema;
+Layout discoverLayout(const Address& address, const ColumnsByTable& tables, const TableHints& hints) {
+    const std::array<std::vector<std::string>, 3> connectionNames{{{"sqlite"}, {"mysql", "mariadb"}, {"pgsql"}}};
+    Layout layout{.models = address, .modelConnections = connectionNames.at(static_cast<std::size_t>(address.driver))};
+    std::optional<std::string> prefix = hints.prefix;
+    // The first table found settles the prefix. failed_jobs leads: "queue_jobs" is more often renamed than prefixed.
+    for (const Role role : allRoles) {
+        const std::string name = findTable(role, tables, hints, prefix.value_or(""));
+        if (!prefix && tables.contains(name) && name.ends_with(hints.names[role])) {
+            prefix = name.substr(0, name.size() - hints.names[role].size());
+        }
+        layout.tables[role] = {address, name};
+    }
+    layout.modelPrefix = prefix.value_or("");
+    return layout;
 }
 
 } // namespace qs::sql

@@ -7,16 +7,25 @@
 #include <algorithm>
 #include <memory>
 
-/// Each store borrows its connection and its schema.
+/// Each store borrows what it is given.
 namespace qs::sql {
 
-std::unique_ptr<JobStore> makeJobStore(Connection& connection, const Schema& schema);
-std::unique_ptr<FailureStore> makeFailureStore(Connection& connection, const Schema& schema,
-                                               const std::string& timeZone);
-std::unique_ptr<BatchStore> makeBatchStore(Connection& connection, const Schema& schema);
-std::unique_ptr<LockStore> makeLockStore(Connection& connection, const Schema& schema);
-std::unique_ptr<CacheStore> makeCacheStore(Connection& connection, const Schema& schema);
-std::unique_ptr<RecordStore> makeRecordStore(Connection& connection, const Schema& schema);
+/// A table that exists, and has the columns of its role.
+struct Table {
+    Connection& connection;
+    const std::string& name;
+    const Columns& columns;
+
+    std::string quotedName() const { return connection.quoted(name); }
+};
+
+std::unique_ptr<JobStore> makeJobStore(const Table& table);
+std::unique_ptr<FailureStore> makeFailureStore(const Table& table, const std::string& timeZone);
+std::unique_ptr<BatchStore> makeBatchStore(const Table& table);
+std::unique_ptr<LockStore> makeLockStore(const Table& table);
+std::unique_ptr<CacheStore> makeCacheStore(const Table& table);
+std::unique_ptr<RecordStore> makeRecordStore(Connection& connection, const ColumnsByTable& tables,
+                                             const Layout& layout);
 
 /// A stored time, kept in a range where adding to it cannot overflow.
 inline std::optional<UnixTime> timeAt(const Row& row, int column) {

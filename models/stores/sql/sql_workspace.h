@@ -3,15 +3,19 @@
 #include "queue/workspace.h"
 #include "stores/sql/schema.h"
 
+#include <list>
+
 namespace qs::sql {
 
-/// All of Laravel's tables that one database has.
+/// Those of Laravel's tables that exist, on however many connections they are.
 class SqlWorkspace final : public Workspace {
 public:
-    SqlWorkspace(std::unique_ptr<Connection> connection, const TableHints& hints, Settings settings);
+    SqlWorkspace(Layout layout, Settings settings, Access access, std::stop_token stop = {});
 
-    const Schema& schema() const { return m_schema; }
-    Connection& connection() { return *m_connection; }
+    /// Null when that table does not exist.
+    Connection* connectionOf(Role role) const { return m_places[role] ? m_places[role]->connection.get() : nullptr; }
+    /// For an application whose cache is not in a database.
+    void useCache(std::unique_ptr<LockStore> lockStore, std::unique_ptr<CacheStore> cacheStore);
 
     const Settings& settings() const override { return m_settings; }
     JobStore* jobs() override { return m_jobs.get(); }
@@ -19,16 +23,27 @@ public:
     BatchStore* batches() override { return m_batches.get(); }
     LockStore* locks() override { return m_locks.get(); }
     CacheStore* cache() override { return m_cache.get(); }
-    RecordStore* records() override { return m_records.get(); }
+    RecordStore* records() override;
 
-    void transaction(const std::function<void()>& work) override { m_connection->transaction(work); }
-    std::int64_t changeToken() override { return m_connection->changeToken(); }
-    void cancelOn(std::stop_token stop) override { m_connection->cancelOn(std::move(stop)); }
+    void transaction(const std::function<void()>& work, JobKind gaining = JobKind::Waiting) override;
+    std::int64_t changeToken() override;
+    void cancelOn(std::stop_token stop) override;
 
 private:
-    std::unique_ptr<Connection> m_connection;
-    Schema m_schema;
+    struct Database {
+        Address address;
+        std::unique_ptr<Connection> connection;
+        ColumnsByTable tables;
+    };
+
+    Database& open(const Address& address);
+
+    Layout m_layout;
     Settings m_settings;
+    Access m_access;
+    std::stop_token m_stop;
+    std::list<Database> m_databases;
+    ByRole<Database*> m_places;
     std::unique_ptr<JobStore> m_jobs;
     std::unique_ptr<FailureStore> m_failures;
     std::unique_ptr<BatchStore> m_batches;

@@ -1,4 +1,4 @@
-#include "stores/sql/sqlite.h"
+#include "stores/sql/drivers.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -90,7 +90,9 @@ public:
         if (m_stop.stop_requested()) {
             throw Cancelled();
         }
-        const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> running(prepared(statement), sqlite3_reset);
+        // One with no parameters may have its values written in, and so never come again.
+        const Statement once = params.size() == 0 ? prepare(statement) : Statement(nullptr, sqlite3_finalize);
+        const Statement running(once ? once.get() : cached(statement), sqlite3_reset);
         int index = 0;
         for (const Param& param : params) {
             check(bind(running.get(), ++index, param));
@@ -134,16 +136,15 @@ public:
         return text.get();
     }
 
-    std::string_view driverName() const override { return "sqlite"; }
+    Driver driver() const override { return Driver::Sqlite; }
+    std::string productName() const override { return "SQLite"; }
+    bool isServer() const override { return false; }
+    std::string_view lockClause(bool /*skipLocked*/) const override { return ""; }
 
     ColumnsByTable tables() override {
-        ColumnsByTable found;
-        query("SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
-              "WHERE t.type = 'table' AND t.sql NOT LIKE 'CREATE VIRTUAL%'",
-              {}, [&](const Row& row) {
-                  found[row.string(0)].insert(row.string(1));
-                  return true;
-              });
+        ColumnsByTable found =
+            readTables("SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c "
+                       "WHERE t.type = 'table' AND t.sql NOT LIKE 'CREATE VIRTUAL%'");
         m_hasSequences = found.contains("sqlite_sequence");
         return found;
     }
@@ -189,13 +190,16 @@ private:
         return !self.m_stop.stop_requested() && Steady::now() - self.m_waitingSince < lockPatience ? 1 : 0;
     }
 
-    sqlite3_stmt* prepared(const std::string& statement) {
+    Statement prepare(const std::string& statement) {
+        sqlite3_stmt* handle = nullptr;
+        check(sqlite3_prepare_v2(m_database.get(), statement.c_str(), -1, &handle, nullptr));
+        return {handle, sqlite3_finalize};
+    }
+
+    sqlite3_stmt* cached(const std::string& statement) {
         auto found = m_statements.find(statement);
         if (found == m_statements.end()) {
-            sqlite3_stmt* handle = nullptr;
-            check(sqlite3_prepare_v3(m_database.get(), statement.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &handle,
-                                     nullptr));
-            found = m_statements.emplace(statement, Statement(handle, sqlite3_finalize)).first;
+            found = m_statements.emplace(statement, prepare(statement)).first;
         }
         return found->second.get();
     }

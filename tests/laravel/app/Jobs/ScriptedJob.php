@@ -10,7 +10,9 @@ use Illuminate\Bus\Queueable;
 use Illuminate\Contracts\Queue\ShouldQueue;
 use Illuminate\Queue\InteractsWithQueue;
 use Illuminate\Queue\SerializesModels;
+use Illuminate\Support\Facades\DB;
 use RuntimeException;
+use Throwable;
 
 /** Logs each run, and then does what its script says for that run. */
 class ScriptedJob implements ShouldQueue
@@ -21,12 +23,15 @@ class ScriptedJob implements ShouldQueue
     use SerializesModels;
 
     public string $label = '';
-    /** @var list<string> "throw", "fail", "release:SECONDS" or "sleep:MILLISECONDS"; past its end the job succeeds */
+    /** @var list<string> A step for each run, as handle() reads them; past its end the job succeeds. */
     public array $script = [];
     public string $key = '';
     public mixed $user = null;
     public mixed $extra = null;
     protected string $secret = '';
+
+    /** @var list<string> */
+    private static array $kept = [];
 
     public ?int $tries = null;
     public ?int $timeout = null;
@@ -45,7 +50,28 @@ class ScriptedJob implements ShouldQueue
             'fail' => $this->fail(new RuntimeException("$this->label gave up.")),
             'release' => $this->release((int) $amount),
             'sleep' => usleep(1000 * (int) $amount),
+            'echo' => $this->makeNoise(),
+            'exit' => exit(3),
+            'kill' => posix_kill(getmypid(), SIGKILL),
+            'hog' => self::$kept[] = str_repeat('x', 1_000_000 * (int) $amount),
+            'transaction' => DB::beginTransaction(),
+            'pid' => print(getmypid()),
+            'scoped' => print(app('counter')->append(1) . count(app('counter'))),
             default => null,
         };
+    }
+
+    public function failed(Throwable $error): void
+    {
+        if ($this->key === 'hook') {
+            RunLog::add("hook:$this->label");
+        }
+    }
+
+    private function makeNoise(): void
+    {
+        echo "printed by $this->label\n{\"type\":\"finished\"}\n";
+        fwrite(STDOUT, "\0\xff raw\n");
+        fwrite(STDERR, "to stderr\n");
     }
 }

@@ -21,6 +21,8 @@ class Descriptions
                 $chain->catch(self::callback($work['catch']));
             }
             $chain->dispatch();
+        } elseif (isset($work['string'])) {
+            app('queue')->push(RunLog::class . '@fire', $work['string']);
         } else {
             dispatch(self::job($work));
         }
@@ -47,9 +49,9 @@ class Descriptions
     /** @param array<string, mixed>|string $description */
     private static function callback(array|string $description): callable
     {
-        if ($description === 'closure') {
-            return static function (): void {
-                RunLog::add('closure');
+        if (is_string($description)) {
+            return static function () use ($description): void {
+                RunLog::add($description);
             };
         }
 

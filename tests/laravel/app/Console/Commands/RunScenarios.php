@@ -14,6 +14,7 @@ use Illuminate\Support\Carbon;
 use Illuminate\Support\Facades\Cache;
 use Illuminate\Support\Facades\DB;
 use Illuminate\Support\Facades\Event;
+use Illuminate\Support\Facades\Facade;
 use PDO;
 
 /**
@@ -59,7 +60,12 @@ class RunScenarios extends Command
         foreach ($scenario['locks'] as $name => $seconds) {
             Cache::lock($name, $seconds)->get();
         }
-        array_map([Descriptions::class, 'dispatch'], $scenario['work']);
+        foreach ($scenario['work'] as $work) {
+            // A dropped duplicate leaves its lock's key in the Context, for later jobs to inherit and wrongly free.
+            app()->forgetScopedInstances();
+            Facade::clearResolvedInstances();
+            Descriptions::dispatch($work);
+        }
         DB::table('users')->where('id', 3)->delete();
         copy($file, base_path("$number-start.sqlite"));
 

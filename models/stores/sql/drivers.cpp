@@ -1,0 +1,30 @@
+#include "stores/sql/drivers.h"
+
+#include "base/text.h"
+
+namespace qs::sql {
+
+std::string Address::text() const {
+    if (driver == Driver::Sqlite) {
+        return database;
+    }
+    return cat(driver == Driver::Mysql ? "mysql://" : "pgsql://",
+               socket.empty() ? cat(host, ':', port) : cat('(', socket, ')'), '/', database,
+               searchPath.empty() || searchPath == "public" ? "" : "?search_path=" + searchPath);
+}
+
+bool Address::isOnThisMachine() const {
+    return driver == Driver::Sqlite || !socket.empty() || host == "localhost" || host == "::1" ||
+           host.starts_with('/') ||
+           (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
+}
+
+std::unique_ptr<Connection> openDatabase(const Address& address, Access access, std::stop_token stop) {
+    auto connection = address.driver == Driver::Sqlite  ? openSqlite(address.database, access)
+                      : address.driver == Driver::Mysql ? openMysql(address, access)
+                                                        : openPostgres(address, access);
+    connection->cancelOn(std::move(stop));
+    return connection;
+}
+
+} // namespace qs::sql
