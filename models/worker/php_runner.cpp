@@ -15,6 +15,9 @@ struct PhpContext {
     PhpPool pool;
     JobOptions limits;
     bool failuresElsewhere;
+    /// Waking a sleeping core can take longer than a quick job does. With cores to spare, both sides first look for
+    /// the other's message for this long without sleeping.
+    std::atomic<std::chrono::microseconds> spin{};
 };
 
 Outcome outcomeOfReport(const php::Value& report) {
@@ -97,9 +100,14 @@ private:
         // Laravel's own alarm comes first. This is for a PHP without pcntl, or stuck where no signal reaches it.
         const Seconds timeout = rules().timeout();
         const auto deadline = Steady::now() + std::chrono::seconds(timeout > 0 ? timeout + 3 : longestSpan);
+        const auto spinUntil = Steady::now() + m_context.spin.load();
         try {
             while (!bridge.hasEnded() && !abort.stop_requested() && Steady::now() < deadline) {
-                auto message = bridge.receive(20ms);
+                const bool spinning = Steady::now() < spinUntil;
+                if (spinning) {
+                    std::this_thread::yield();
+                }
+                auto message = bridge.receive(spinning ? 0ms : 20ms);
                 const bool aboutProcess =
                     message && ((*message)["type"].text == "status" || (*message)["type"].text == "leaving");
                 if (message && !(aboutProcess && m_context.pool.hear(*message))) {
@@ -133,7 +141,12 @@ private:
             .integer(row.availableAt)
             .key("created_at")
             .integer(row.createdAt);
-        json.key("crash").stringOrNull(crash).key("length").integer(std::ssize(row.payload));
+        json.key("spin")
+            .integer(m_context.spin.load().count())
+            .key("crash")
+            .stringOrNull(crash)
+            .key("length")
+            .integer(std::ssize(row.payload));
         return cat(json.endObject().take(), '\n', row.payload);
     }
 
@@ -185,7 +198,11 @@ public:
     Offer consider(Workspace& /*workspace*/, DecodedJob job) override {
         return {.task = std::make_unique<PhpTask>(m_context, std::move(job))};
     }
-    void setWidth(std::size_t width) override { m_context.pool.setWidth(width); }
+    void setWidth(std::size_t width) override {
+        m_context.spin = width * 2 <= std::thread::hardware_concurrency() ? 300us : 0us;
+        m_context.pool.setWidth(width);
+    }
+
     Readiness readiness() override { return m_context.pool.readiness(); }
     std::vector<std::string> takeNotices() override { return m_context.pool.takeNotices(); }
     bool needsFailureStore() const override { return !m_context.failuresElsewhere; }

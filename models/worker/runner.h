@@ -5,7 +5,7 @@
 
 namespace qs {
 
-/// How an attempt ended. It is journalled, so it holds all that settling needs.
+/// How an attempt ended. It is journalled, so it holds all that settling needs, and new kinds go last.
 struct Outcome {
     enum class Kind : std::uint8_t {
         Completed,

@@ -89,10 +89,6 @@ std::vector<Attempt*> RunnerPool::unfinishedReservedBy(UnixTime time) {
 Room RunnerPool::room() {
     const std::scoped_lock lock(m_mutex);
     Room room;
-    // With an outcome not yet written, a lock or a batch's state may be about to change: the next round will know.
-    if (!m_finished.empty() && m_width == 1) {
-        return room;
-    }
     const auto now = Steady::now();
     for (const Slot& slot : std::span(m_slots).first(m_width)) {
         const bool idle = !slot.current && !slot.resting;
@@ -101,6 +97,8 @@ Room RunnerPool::room() {
         room.idle += idle ? 1 : 0;
         room.quick += (idle || ending) && m_rest == Steady::duration::zero() ? 1 : 0;
     }
+    // An unwritten outcome may be about to free a lock or cancel a batch, which a job that starts now must see.
+    room.idle = m_width == 1 && !m_finished.empty() ? 0 : room.idle;
     for (const auto& attempt : m_waiting) {
         Room::Backlog& backlog = room.waiting[attempt->lane];
         ++backlog.jobs;
@@ -149,6 +147,10 @@ void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
         m_waiting.pop_front();
         Attempt& attempt = *slot.current;
         attempt.startedAt = Steady::now();
+        if (m_waiting.empty() && !m_finished.empty() && !attempt.task->needsFreeRunner()) {
+            // The engine can commit, and claim more, while this last one runs.
+            m_wakeEngine();
+        }
         lock.unlock();
 
         const JobId id = attempt.task->job().row().id;

@@ -14,6 +14,8 @@ final class Channel
     public static array $orders;
     /** @var resource */
     private static $output;
+    /** For how long to look for the next job without sleeping. */
+    private static int $spinMicroseconds = 0;
 
     public static function open(): void
     {
@@ -40,9 +42,14 @@ final class Channel
     /** The next job's row; null after a second without one, and once Queuescope has gone. */
     public static function receive(): ?object
     {
-        $read = [STDIN];
-        $none = null;
-        if (!@stream_select($read, $none, $none, 1)) {
+        $spinUntil = hrtime(true) + 1000 * self::$spinMicroseconds;
+        do {
+            $read = [STDIN];
+            $none = null;
+            $patience = hrtime(true) < $spinUntil ? 0 : 1;
+            $readable = @stream_select($read, $none, $none, $patience);
+        } while (!$readable && $patience === 0);
+        if (!$readable) {
             return null;
         }
         $header = fgets(STDIN);
@@ -50,6 +57,7 @@ final class Channel
             return null;
         }
         $row = json_decode($header);
+        self::$spinMicroseconds = $row->spin;
         $row->payload = stream_get_contents(STDIN, $row->length);
 
         return strlen($row->payload) === $row->length ? $row : null;

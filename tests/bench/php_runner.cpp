@@ -85,11 +85,11 @@ void timePhpRunner() {
     printRow({"Jobs a second, one PHP process", "Queuescope", "`queue:work`", "Ratio"});
     printRow({"---", "---", "---", "---"});
     for (const sql::Driver driver : drivers) {
-        for (const Workload& workload : {Workload{"empty jobs", emptyJobs, 50'000, 2000},
+        for (const Workload& workload : {Workload{"empty jobs", emptyJobs, 50'000, 1500},
                                          Workload{"10 ms jobs", sleeping(R"("sleep:10")"), 400, 400},
                                          Workload{"100 ms jobs", sleeping(R"("sleep:100")"), 100, 100},
-                                         Workload{"chains of 5", emptyChains, 1500, 1500},
-                                         Workload{"batches of 1,000", emptyBatches, 2000, 2000}}) {
+                                         Workload{"chains of 5", emptyChains, 1000, 1000},
+                                         Workload{"batches of 1,000", emptyBatches, 1000, 1000}}) {
             compareWorkers(cat(test::nameOf(driver), ", ", workload.title), workload, driver,
                            [](const Laravel& app) { return app.command({"work"}); });
         }

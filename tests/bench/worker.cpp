@@ -48,12 +48,12 @@ void timeNativeRunner() {
     printRow({"Jobs a second, one runner", "Queuescope", "`queue:work`", "Ratio"});
     printRow({"---", "---", "---", "---"});
     for (const Workload& workload :
-         {Workload{"100,000 empty built-in jobs", emptyJobs, 100'000, 2000},
-          Workload{"2,000 of them", emptyJobs, 2000, 2000}, Workload{"In chains of 5", emptyChains, 20'000, 2000},
-          Workload{"In batches of 1,000", emptyBatches, 20'000, 2000}}) {
+         {Workload{"100,000 empty built-in jobs", emptyJobs, 100'000, 1000},
+          Workload{"2,000 of them", emptyJobs, 2000, 2000}, Workload{"In chains of 5", emptyChains, 20'000, 1000},
+          Workload{"In batches of 1,000", emptyBatches, 20'000, 1000}}) {
         compareWorkers(workload.title, workload, sql::Driver::Sqlite, builtIn);
     }
-    compareWorkers("Each run by the program `true`", {"", emptyJobs, 2000, 2000}, sql::Driver::Sqlite,
+    compareWorkers("Each run by the program `true`", {"", emptyJobs, 2000, 1000}, sql::Driver::Sqlite,
                    [](const test::Laravel& app) {
                        test::writeFile(app.file("true.json"), R"({"App\\Jobs\\Heartbeat": {"command": ["true"]}})");
                        return test::Words{"work", app.path(), "--handlers=true.json"};

@@ -131,12 +131,16 @@ private:
                        const CandidateVisitor& visit) {
         constexpr std::size_t mostRows = 512;
         std::size_t rowsToLock = 2;
+        // Asked for one queue, a planner whose statistics predate a flood sorts the whole flood for each chunk.
+        // So this walks the primary key, and turns to the queue's index only where the queue's rows are rare.
+        bool sparse = false;
         for (std::size_t rowsToSee = 8;; rowsToSee = std::min(rowsToSee * 8, mostRows)) {
             std::vector<Job> seen;
-            select(Detail::Columns, queue, afterId, cat(" LIMIT ", rowsToSee), [&](const Row& row) {
-                seen.push_back(toJob(row));
-                return true;
-            });
+            select(Detail::Columns, sparse ? queue : std::nullopt, afterId, cat(" LIMIT ", rowsToSee),
+                   [&](const Row& row) {
+                       seen.push_back(toJob(row));
+                       return true;
+                   });
             std::map<JobId, std::optional<Job>> locked;
             auto current = seen.begin();
             const std::function<std::optional<Job>()> load = [&] {
@@ -155,6 +159,7 @@ private:
             if (seen.size() < rowsToSee) {
                 return;
             }
+            sparse = queue && (sparse || std::ranges::count(seen, *queue, &Job::queue) == 0);
         }
     }
 
