@@ -103,8 +103,12 @@ int runCommandLine(int argc, char** argv) {
     QCoreApplication::setApplicationName(u"queuescope"_qs);
     QCoreApplication::setApplicationVersion(QStringLiteral(QUEUESCOPE_VERSION));
     QStringList words;
-    for (const char* word : std::span(argv, static_cast<std::size_t>(argc))) {
+    for (char* word : std::span(argv, static_cast<std::size_t>(argc))) {
         words << QString::fromUtf8(word);
+        // A URL may hold a password, which would stay in the list of processes.
+        if (const std::string_view text = word; isUrl(text)) {
+            std::fill(word + text.find("://") + 3, word + text.size(), '*');
+        }
     }
     if (words.value(1) == u"help") {
         words.removeAt(1);

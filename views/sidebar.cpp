@@ -89,6 +89,10 @@ Sidebar::Sidebar(Session& session)
     layout->addLayout(
         makeLayout<QHBoxLayout>(nullptr, {12, 18, 0, 4}, 0, {makeLabel(u"QUEUES"_qs, TextRole::Caption)}));
     layout->addWidget(queues, 1);
+    connect(m_queues, &TableModel::rowsShifted, queues, [this, queues] {
+        queues->setColumnWidth(
+            1, fontMetrics().horizontalAdvance(toQString(words::number(m_session.snapshot()->total.waiting()))) + 30);
+    });
     if (session.opened().traffic) {
         auto* traffic = new Switch(u"traffic"_qs, u"Sample traffic"_qs);
         traffic->setToolTip(u"The shop keeps dispatching jobs"_qs);

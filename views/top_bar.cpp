@@ -32,7 +32,7 @@ TopBar::TopBar(Session& session, WorkerControl& worker)
     clear->setVisible(false);
     m_age->setObjectName(u"age"_qs);
     m_age->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_age->setMinimumWidth(digit * 14);
+    m_age->setMinimumWidth(digit * (session.settings().fixedNow ? 24 : 14));
     m_startStop->setToolTip(u"F6"_qs);
     m_startStop->setMinimumWidth(digit * 10);
     QPushButton* dispatch = makeButton(u"dispatch"_qs, u"Dispatch"_qs, u"dispatch"_qs);

@@ -30,7 +30,7 @@ void closeDescriptor(int& descriptor) {
 /// posix_spawn() cannot ask for a signal at the parent's death. Returns minus errno on failure.
 [[gnu::noinline]] int spawnChild(char* const* arguments, const char* folder, const std::array<int, 4>& descriptors) {
     volatile int failure = 0;
-    const pid_t child = vfork();
+    const pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions): posix_spawn() does the same inside.
     if (child == 0) {
         // Its own session keeps Ctrl+C from it, and makes a group that can be ended as one.
         setsid();

@@ -45,7 +45,10 @@ public:
     void pump(std::chrono::milliseconds patience);
     /// Set by pump(), which has then read all that the program wrote.
     const std::optional<Exit>& exit() const { return m_exit; }
+    /// A process that is dying shows this a moment before its exit.
+    bool hasClosedOutput() const { return m_output[0] < 0; }
     void killGroup() const;
+    int id() const { return m_pid; }
 
     /// What pump() has read. The caller takes from them.
     std::string output;

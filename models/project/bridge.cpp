@@ -79,7 +79,16 @@ std::optional<php::Value> Bridge::nextMessage() {
         }
         const std::string json = stream.substr(m_token.size(), end - m_token.size());
         stream.erase(0, end + 1);
-        php::Value message = php::decodeJson(json);
+        php::Value message;
+        try {
+            message = php::decodeJson(json);
+        } catch (const Error&) {
+            // Only a job's own child, writing in the middle of a long message, can do this.
+            m_process.killGroup();
+            m_fatalError = "What it reported cannot be read";
+            continue;
+        }
+        m_wrapped = m_wrapped || message["process"].toInteger().value_or(m_process.id()) != m_process.id();
         if (message["type"].text != "fatal") {
             return message;
         }

@@ -24,6 +24,9 @@ public:
     std::optional<php::Value> receive(std::chrono::milliseconds patience);
     /// It has exited, and every message has been received.
     bool hasEnded() const { return m_ended; }
+    bool isSilenced() const { return m_process.hasClosedOutput(); }
+    /// PHP runs behind another command, so killing that may not end it.
+    bool isWrapped() const { return m_wrapped; }
     /// PHP's fatal error, or else how the process ended.
     std::string causeOfEnd() const;
     /// What the application has printed since the last call.
@@ -39,6 +42,7 @@ private:
     std::string m_printed;
     std::string m_fatalError;
     bool m_ended = false;
+    bool m_wrapped = false;
 };
 
 /// How long an application may take to boot.

@@ -59,11 +59,11 @@ std::string firstOf(const php::Value& connection, std::initializer_list<std::str
 
 sql::Address::Tls tlsOf(const php::Value& connection, const sql::Address& address) {
     using Tls = sql::Address::Tls;
-    const QString mode =
-        toQString(firstOf(connection, {"sslmode", "ssl-mode", "ssl_mode", "sslMode", "ssl", "tls", "sslaccept"}))
-            .toLower()
-            .replace(u'_', u'-');
     const bool mysql = address.driver == sql::Driver::Mysql;
+    const QString stated =
+        toQString(firstOf(connection, {"sslmode", "ssl-mode", "ssl_mode", "sslMode", "ssl", "tls", "sslaccept"}));
+    const QString mode =
+        (stated.isEmpty() && !mysql ? qEnvironmentVariable("PGSSLMODE") : stated).toLower().replace(u'_', u'-');
     if (QStringList{"disable", "disabled", "false", "0", "off"}.contains(mode)) {
         return Tls::Off;
     }

@@ -10,8 +10,9 @@ namespace {
 
 class DotEnvParser {
 public:
-    DotEnvParser(std::string_view text, std::string_view fileName) : m_text(text), m_fileName(fileName) {
-        std::erase(m_text, '\r');
+    DotEnvParser(std::string_view text, std::string_view fileName)
+        : m_text(toQString(text).replace(u"\r\n"_qs, u"\n"_qs).replace(u'\r', u'\n').toStdString()),
+          m_fileName(fileName) {
         m_text += '\n';
     }
 

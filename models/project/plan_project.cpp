@@ -77,8 +77,8 @@ public:
         if (!queue.isNull()) {
             place(sql::Role::Jobs, queue["connection"], queue["table"], "jobs");
             source.failuresElsewhere =
-                !(m_queue["failed"]["driver"].isNull() ? m_queue["failed"]["table"].isString()
-                                                       : m_queue["failed"]["driver"].text.starts_with("database"));
+                !(!m_queue["failed"].find("driver") ? m_queue["failed"]["table"].isString()
+                                                    : m_queue["failed"]["driver"].text.starts_with("database"));
         }
         if (!source.failuresElsewhere) {
             place(sql::Role::Failures, m_queue["failed"]["database"], m_queue["failed"]["table"], "failed_jobs");

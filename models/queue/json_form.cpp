@@ -56,10 +56,11 @@ std::vector<std::pair<std::string, JsonForm>> JsonForm::members() const {
 }
 
 std::string JsonForm::text() const {
-    if (m_value->stringOrEmpty().empty()) {
+    const std::string_view given = trimmed(m_value->stringOrEmpty());
+    if (given.empty()) {
         fail(isSet() ? "must be text that is not empty" : "is missing");
     }
-    return m_value->text;
+    return std::string(given);
 }
 
 std::vector<std::string> JsonForm::texts() const {

@@ -25,7 +25,7 @@ public:
 
     std::vector<JsonForm> items() const;
     std::vector<std::pair<std::string, JsonForm>> members() const;
-    /// Requires text that is not empty.
+    /// A name, without the spaces around it. It must not be empty.
     std::string text() const;
     std::string textOr(std::string_view fallback) const { return isSet() ? text() : std::string(fallback); }
     std::vector<std::string> texts() const;

@@ -1,5 +1,6 @@
 #include "worker/attempt.h"
 
+#include "base/text.h"
 #include "payload/outgoing.h"
 
 #include <algorithm>
@@ -20,6 +21,16 @@ WorkerEvent eventFor(const Attempt& attempt, UnixTime now) {
             .output = attempt.outcome.note};
 }
 
+/// A server refuses a statement of many megabytes, and the outcome could then never be written.
+std::string storable(const std::string& exception) {
+    constexpr std::size_t keptAtEachEnd = 250'000;
+    if (exception.size() <= 2 * keptAtEachEnd) {
+        return exception;
+    }
+    return shortened(exception, keptAtEachEnd) +
+           toQString(exception.substr(exception.size() - keptAtEachEnd)).toStdString();
+}
+
 /// Writes all but the removal of the job's row, and returns whether that is due.
 bool applySettlement(Workspace& workspace, const Attempt& attempt, WorkerEvent& event) {
     using Kind = Settlement::Kind;
@@ -38,7 +49,7 @@ bool applySettlement(Workspace& workspace, const Attempt& attempt, WorkerEvent& 
         // Without a store the runner has recorded it, as the engine made sure at its start.
         if (FailureStore* failures = workspace.failures()) {
             const Failure failure{event.uuid.empty() ? randomUuid() : event.uuid, workspace.settings().connection,
-                                  settlement.exception, event.time};
+                                  storable(settlement.exception), event.time};
             failures->record({.queue = row.queue, .payload = row.payload, .failure = failure});
         }
     }

@@ -71,15 +71,27 @@ std::unique_ptr<PhpPool::Process> PhpPool::borrow(const std::stop_token& abort) 
     const auto current = [&] {
         return std::ranges::find(m_idle, m_generation, [](const auto& process) { return process->generation; });
     };
-    m_processFree.wait(lock, abort, [&] { return current() != m_idle.end() || !m_bootError.empty(); });
-    const auto found = current();
-    if (found == m_idle.end() || abort.stop_requested()) {
-        return nullptr;
+    while (m_processFree.wait(lock, abort, [&] { return current() != m_idle.end() || !m_bootError.empty(); }) &&
+           !abort.stop_requested() && current() != m_idle.end()) {
+        const auto found = current();
+        auto process = std::move(*found);
+        m_idle.erase(found);
+        // One that died while idle must not be taken for the job's doing.
+        if (isStillThere(*process)) {
+            ++m_borrowed;
+            return process;
+        }
+        m_workToDo.notify_one();
     }
-    auto process = std::move(*found);
-    m_idle.erase(found);
-    ++m_borrowed;
-    return process;
+    return nullptr;
+}
+
+bool PhpPool::isStillThere(Process& idle) {
+    bool staying = true;
+    while (const auto message = idle.bridge.receive(0ms)) {
+        staying = record(*message) && staying;
+    }
+    return staying && !idle.bridge.hasEnded() && !idle.bridge.isSilenced();
 }
 
 void PhpPool::giveBack(std::unique_ptr<Process> process, bool fit) {
@@ -159,11 +171,7 @@ void PhpPool::supervise(const std::stop_token& stop) {
 void PhpPool::tendIdle() {
     std::size_t alive = m_idle.size() + m_borrowed;
     for (auto& process : m_idle) {
-        bool staying = process->generation == m_generation && alive <= m_width;
-        while (const auto message = process->bridge.receive(0ms)) {
-            staying = record(*message) && staying;
-        }
-        if (!staying || process->bridge.hasEnded()) {
+        if (!isStillThere(*process) || process->generation != m_generation || alive > m_width) {
             retire(std::move(process));
             --alive;
         }

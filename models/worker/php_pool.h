@@ -43,6 +43,7 @@ private:
     void tendBooting();
     void bootMissing();
     void watchCode();
+    bool isStillThere(Process& idle);
     bool record(const php::Value& message);
     void announce(std::string notice);
     void retire(std::unique_ptr<Process> process);

@@ -20,6 +20,10 @@ struct PhpContext {
     std::atomic<std::chrono::microseconds> spin{};
 };
 
+std::string crashException(const std::string& cause) {
+    return formatException({"RuntimeException", cause, "Queuescope"});
+}
+
 Outcome outcomeOfReport(const php::Value& report) {
     const auto delay = report["released"].toInteger();
     Outcome outcome{.delay = std::clamp<Seconds>(delay.value_or(0), 0, longestSpan),
@@ -78,51 +82,54 @@ private:
 
     /// Empty when PHP died on the job; m_crash then says how.
     std::optional<Outcome> askPhp(const std::string& crash, const std::stop_token& abort) {
-        for (bool leftFirst = true; leftFirst;) {
-            auto process = m_context.pool.borrow(abort);
-            if (!process) {
-                return Outcome{.kind = Outcome::Kind::Declined};
-            }
+        while (auto process = m_context.pool.borrow(abort)) {
             process->bridge.send(request(crash));
             const std::optional<php::Value> reply = awaitReply(process->bridge, abort);
             const std::string type = reply ? (*reply)["type"].text : "";
+            const bool mayStillRun = !reply && !process->bridge.hasEnded() && process->bridge.isWrapped();
             m_output += process->bridge.takeOutput();
             m_context.pool.giveBack(std::move(process), type == "finished" || type == "declined");
-            leftFirst = type == "leaving";
-            if (reply && !leftFirst) {
+            if (mayStillRun) {
+                return Outcome{.kind = Outcome::Kind::TimedOut, .exception = crashException(m_crash)};
+            }
+            if (!reply) {
+                return std::nullopt;
+            }
+            if (type != "leaving") {
                 return type == "declined" ? Outcome{.kind = Outcome::Kind::Declined} : outcomeOfReport(*reply);
             }
         }
-        return std::nullopt;
+        return Outcome{.kind = Outcome::Kind::Declined};
     }
 
+    /// If PHP dies after the job has deleted, released or failed itself, that stands as the reply.
     std::optional<php::Value> awaitReply(Bridge& bridge, const std::stop_token& abort) {
         // Laravel's own alarm comes first. This is for a PHP without pcntl, or stuck where no signal reaches it.
         const Seconds timeout = rules().timeout();
-        const auto deadline = Steady::now() + std::chrono::seconds(timeout > 0 ? timeout + 3 : longestSpan);
+        auto deadline = Steady::now() + std::chrono::seconds(timeout > 0 ? timeout + 3 : longestSpan);
         const auto spinUntil = Steady::now() + m_context.spin.load();
-        try {
-            while (!bridge.hasEnded() && !abort.stop_requested() && Steady::now() < deadline) {
-                const bool spinning = Steady::now() < spinUntil;
-                if (spinning) {
-                    std::this_thread::yield();
-                }
-                auto message = bridge.receive(spinning ? 0ms : 20ms);
-                const bool aboutProcess =
-                    message && ((*message)["type"].text == "status" || (*message)["type"].text == "leaving");
-                if (message && !(aboutProcess && m_context.pool.hear(*message))) {
-                    return message;
-                }
+        std::optional<php::Value> noted;
+        while (!bridge.hasEnded() && !abort.stop_requested() && Steady::now() < deadline) {
+            const bool spinning = Steady::now() < spinUntil;
+            if (spinning) {
+                std::this_thread::yield();
             }
-        } catch (const Error& error) {
-            m_crash = cat("What PHP reported cannot be read. ", error.what());
-            return std::nullopt;
+            auto message = bridge.receive(spinning ? 0ms : 20ms);
+            const std::string type = message ? (*message)["type"].text : "";
+            if (type == "noted") {
+                // The failure hooks of a job that has timed out come after its time is up.
+                deadline = std::max(deadline, Steady::now() + 60s);
+                noted = std::move(message);
+            } else if (message && !((type == "status" || type == "leaving") && m_context.pool.hear(*message))) {
+                return message;
+            }
         }
         const std::string_view name = m_job.payload().displayName();
         m_crash = bridge.hasEnded()        ? cat(name, " ended its PHP process. ", bridge.causeOfEnd())
                   : abort.stop_requested() ? cat(name, " was still running when the worker was forced to stop.")
                                            : cat(name, " has timed out.");
-        return std::nullopt;
+        m_output += noted ? m_crash + '\n' : "";
+        return noted;
     }
 
     std::string request(const std::string& crash) const {
@@ -155,7 +162,7 @@ private:
         const bool fails = rules().isLast(systemTime()) && !m_context.failuresElsewhere;
         return {.kind = fails ? Outcome::Kind::Failed : Outcome::Kind::Released,
                 .delay = rules().backoff(),
-                .exception = formatException({"RuntimeException", crash, "Queuescope"})};
+                .exception = crashException(crash)};
     }
 
     PhpContext& m_context;

@@ -132,6 +132,11 @@ void Shift::scale() {
 }
 
 std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, bool mayClaim) {
+    if (std::exchange(m_lastWriteFailed, true) && !renewals.empty()) {
+        // An outcome that the database refuses must not cost the running jobs their reservations.
+        m_workspace.transaction([&] { renew(renewals); });
+        m_journal.flush();
+    }
     Changes changes;
     bool committing = false;
     const auto work = [&] {
@@ -154,6 +159,7 @@ std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, boo
         }
         throw;
     }
+    m_lastWriteFailed = false;
     m_journal.confirm();
     for (Attempt* attempt : renewals) {
         attempt->reservedAt = attempt->claim.renewedAt;

@@ -68,6 +68,7 @@ private:
     Steady::time_point m_workedAt = m_startedAt;
     std::int64_t m_jobsTaken = 0;
     bool m_moreToRead = false;
+    bool m_lastWriteFailed = false;
     bool m_lastLookStarted = false;
     std::string m_reasonToStop;
 };

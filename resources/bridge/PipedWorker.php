@@ -29,6 +29,7 @@ final class PipedWorker extends Worker
     /** @var mixed */
     private $restartAtStart;
     private bool $restartAsked = false;
+    private bool $hasRunAJob = false;
     private ?string $reported = null;
 
     public static function serve(object $app): void
@@ -49,6 +50,12 @@ final class PipedWorker extends Worker
     /** The wait is in getNextJob(). */
     public function sleep($seconds): void
     {
+    }
+
+    /** As under queue:work, an application that is too large from the start still runs one job for each process. */
+    public function memoryExceeded($memoryLimit): bool
+    {
+        return $this->hasRunAJob && parent::memoryExceeded($memoryLimit);
     }
 
     /** Asked in getNextJob(), once there is a job to ask about. */
@@ -102,13 +109,9 @@ final class PipedWorker extends Worker
                 $this->exceptions->report($error);
             }
         }
-        foreach ($this->app['db']->getConnections() as $database) {
-            if ($database->transactionLevel() > 0) {
-                Channel::send('fatal', ['message' => 'The job left a transaction open, so its work was rolled back']);
-                exit(1);
-            }
-        }
-        $this->report('finished');
+        $this->running = null;
+        $this->hasRunAJob = true;
+        $job->report('finished');
     }
 
     private function listen(): void
@@ -120,15 +123,14 @@ final class PipedWorker extends Worker
         });
         $this->events->listen(JobFailed::class, function (JobFailed $event): void {
             $job = $event->job;
-            if ($job instanceof PipedJob && Channel::$orders['queuescopeRecordsFailures']) {
-                $job->failure = $event->exception;
-            } else {
-                $this->app['queue.failer']->log($event->connectionName, $job->getQueue(), $job->getRawBody(), $event->exception);
+            if (!$job instanceof PipedJob || !Channel::$orders['queuescopeRecordsFailures']) {
+                $failer = $this->app['queue.failer'];
+                $failer->log($event->connectionName, $job->getQueue(), $job->getRawBody(), $event->exception);
             }
         });
         $this->events->listen(WorkerStopping::class, function (): void {
             if ($this->running) {
-                $this->report('timedOut');
+                $this->running->report('timedOut');
             }
             $full = $this->memoryExceeded($this->settings->memory);
             Channel::send('leaving', ['why' => $this->restartAsked ? 'restart' : ($full ? 'memory' : '')]);
@@ -157,7 +159,7 @@ final class PipedWorker extends Worker
             $trouble = $error->getMessage();
         }
         $paused = array_map('strval', array_keys(array_filter($this->queuePauses)));
-        $status = ['open' => $open, 'paused' => $paused, 'trouble' => $trouble];
+        $status = ['open' => $open, 'paused' => $paused, 'trouble' => $trouble, 'process' => getmypid()];
         if (serialize($status) !== $this->reported) {
             $this->reported = serialize($status);
             Channel::send('status', $status);
@@ -175,18 +177,5 @@ final class PipedWorker extends Worker
             $this->queuePauses[$queue] = $pausable && $this->manager->isPaused($connection, (string) $queue);
         }
         $this->signalsReadAt = microtime(true);
-    }
-
-    private function report(string $type): void
-    {
-        $job = $this->running;
-        $this->running = null;
-        $exception = $job->failure ?? $job->thrown;
-        Channel::send($type, [
-            'deleted' => $job->isDeleted(),
-            'released' => $job->releaseDelay,
-            'failed' => Channel::$orders['queuescopeRecordsFailures'] ? $job->failure !== null : $job->hasFailed(),
-            'exception' => $exception ? (string) $exception : null,
-        ]);
     }
 }

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Queuescope;
 
 use Illuminate\Contracts\Console\Kernel;
-use PDO;
 use Throwable;
 
 /** The application in the working directory: Laravel, Lumen or Maravel. */
@@ -39,7 +38,7 @@ final class Project
     public static function describe(object $app): void
     {
         $config = $app['config'];
-        $only = static fn (array $settings, string ...$keys): array => array_intersect_key($settings, array_flip($keys));
+        $only = static fn (array $all, string ...$keys): array => array_intersect_key($all, array_flip($keys));
         $queue = static fn (array $one): array => $only($one, 'driver', 'connection', 'table', 'queue', 'retry_after');
         $store = (string) $config['cache.default'];
         Channel::send('described', [
@@ -67,7 +66,7 @@ final class Project
     {
         $names = ['CA' => 'sslrootcert', 'CERT' => 'sslcert', 'KEY' => 'sslkey', 'CAPATH' => 'ssl', 'CIPHER' => 'ssl'];
         foreach ($names as $option => $name) {
-            $constant = class_exists('Pdo\Mysql') ? "Pdo\Mysql::ATTR_SSL_$option" : PDO::class . "::MYSQL_ATTR_SSL_$option";
+            $constant = PHP_VERSION_ID >= 80400 ? "Pdo\Mysql::ATTR_SSL_$option" : "PDO::MYSQL_ATTR_SSL_$option";
             if (defined($constant) && !empty($connection['options'][constant($constant)])) {
                 $connection[$name] = $name === 'ssl' ? 'true' : $connection['options'][constant($constant)];
             }

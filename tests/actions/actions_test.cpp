@@ -132,6 +132,12 @@ private Q_SLOTS:
         COMPARE_TEXT(database.query("SELECT count(*), (SELECT count(*) FROM cache_locks) FROM jobs"), "0|0");
     }
 
+    void spacesAroundANameMakeNoOtherQueue() {
+        const Database database;
+        database.dispatch({R"({"job": " A ", "queue": "mail "})"});
+        COMPARE_TEXT(database.query("SELECT queue, payload ->> 'displayName' FROM jobs"), "mail|A");
+    }
+
     void strictModeDispatchesOnlyPlainCallables() {
         const Database database;
         const auto dispatch = [&](const std::string& text) {

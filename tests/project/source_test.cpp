@@ -29,6 +29,7 @@ private Q_SLOTS:
         for (const php::Entry& entry : expected.entries) {
             COMPARE_TEXT(DotEnv(text, ".env").get(entry.key).value(), entry.value.text);
         }
+        COMPARE_TEXT(DotEnv("A=1\rB=2\r", ".env").get("A").value(), "1");
         QVERIFY(!DotEnv("A=NULL", ".env").get("A"));
     }
 

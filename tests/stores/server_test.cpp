@@ -50,6 +50,9 @@ private Q_SLOTS:
         const Finished settings = queuescope(app.command({"settings"}));
         VERIFY_CONTAINS(settings.out, cat("jobs in ", app.address.text()));
         QVERIFY(!contains(settings.out, "p@ss") && !contains(settings.out, "a2tra2"));
+        Process watcher(programPath(), {"status", app.request.location, "--watch"});
+        QTRY_VERIFY(contains(watcher.outputSoFar(), "QUEUE"));
+        QVERIFY(!contains(readFile(cat("/proc/", watcher.id(), "/cmdline")), "p%40ss"));
         wrong.password.clear();
         QCOMPARE(queuescope({"status", Server::urlOf(wrong), "--env-file", app.request.envFile}).status, 0);
     }
@@ -74,6 +77,10 @@ private Q_SLOTS:
             writeFile(app.request.envFile,
                       cat(readFile(app.request.envFile), "MYSQL_ATTR_SSL_CA=", server.authority()));
             VERIFY_CONTAINS(errorOf([&] { openSource(app.project()); }), "TLS was asked for");
+        } else {
+            VERIFY_CONTAINS(
+                Process("env", {"PGSSLMODE=verify-full", programPath(), "status", app.request.location}).finish().err,
+                "TLS was asked for");
         }
         server.stop();
         server.start(true);
@@ -93,6 +100,14 @@ private Q_SLOTS:
         app.workInPhp();
         const php::Value failure = queuescope(app.command({"failed", "--json"})).rows().at(0);
         QVERIFY(std::abs(failure["failed_at"].number - systemTime()) < 600);
+    }
+
+    void aHugeExceptionIsStillRecorded() {
+        const Laravel app("", m_driver);
+        app.dispatch({scripted("a", R"("huge")"), scripted("b")});
+        QCOMPARE(app.workThroughPhp({"--memory=1000"}).status, 0);
+        COMPARE_TEXT(app.runs() + app.query("SELECT count(*) FROM failed_jobs WHERE exception LIKE '%Stack trace%'"),
+                     "a b1");
     }
 
     void aQueryCanBeCancelled() {

@@ -44,6 +44,10 @@ void Process::signal(int number) {
     }
 }
 
+const std::string& Process::outputSoFar() {
+    return m_output += m_process.readAllStandardOutput().toStdString();
+}
+
 const std::string& Process::errorsSoFar() {
     return m_errors += m_process.readAllStandardError().toStdString();
 }
@@ -51,7 +55,7 @@ const std::string& Process::errorsSoFar() {
 Finished Process::finish() {
     m_process.waitForFinished(280'000);
     const bool exited = m_process.state() == QProcess::NotRunning && m_process.exitStatus() == QProcess::NormalExit;
-    return {exited ? m_process.exitCode() : -1, m_process.readAllStandardOutput().toStdString(), errorsSoFar()};
+    return {exited ? m_process.exitCode() : -1, outputSoFar(), errorsSoFar()};
 }
 
 std::string programPath() {

@@ -28,11 +28,13 @@ public:
     void signal(int number);
     bool isRunning() { return !m_process.waitForFinished(0) && m_process.state() != QProcess::NotRunning; }
     qint64 id() const { return m_process.processId(); }
+    const std::string& outputSoFar();
     const std::string& errorsSoFar();
     Finished finish();
 
 private:
     QProcess m_process;
+    std::string m_output;
     std::string m_errors;
 };
 

@@ -94,6 +94,44 @@ private Q_SLOTS:
         COMPARE_TEXT(app.runs(), "exits hook:exits killed hog hook:hog open hook:open after killed");
     }
 
+    void whatAJobDidBeforeItsProcessDiedStands() {
+        const Laravel app;
+        app.dispatchInPhp(
+            {scripted("deleted", R"("delete-exit")", R"("tries": 3)"), hooked("tx", R"("transaction-throw")"),
+             R"({"job": "App\\Jobs\\ScriptedJob", "timeout": 1, "arguments": {"key": "hook", "label": "slow", "extra": 4, "script": ["sleep:600000"]}})"});
+        COMPARE_TEXT(each(app.workThroughPhp(), "event"), "done failed failed");
+        COMPARE_TEXT(app.runs(), "deleted tx hook:tx slow hook:slow");
+        COMPARE_TEXT(app.query("SELECT exception LIKE '%Inside a transaction.%', exception LIKE '%timed out%' FROM "
+                               "failed_jobs ORDER BY id"),
+                     "1|0 0|1");
+    }
+
+    void aJobThatMayStillRunBehindAWrapperStaysReserved() {
+        const Laravel app;
+        app.dispatchInPhp({scripted("stuck", R"("block")", R"("tries": 2, "timeout": 1)")});
+        const Finished worker =
+            queuescope({"work", app.file(""), "--php", "setsid -w " + phpBinary(), "--stop-when-empty", "--json"});
+        COMPARE_TEXT(each(worker, "event") + app.query("SELECT attempts, reserved_at IS NOT NULL FROM jobs"),
+                     "timeout1|1");
+    }
+
+    void anApplicationAboveTheMemoryLimitStillRunsItsJobs() {
+        const Laravel app;
+        app.dispatchInPhp({scripted("a"), scripted("b")});
+        COMPARE_TEXT(each(app.workThroughPhp({"--memory=1"}), "event"), "done done");
+    }
+
+    void aProcessKilledWhileIdleCostsNoJobAnything() {
+        const Laravel app;
+        Process worker(programPath(), app.command({"work", "--json"}));
+        app.dispatch({scripted("a", R"("pid")")});
+        QTRY_VERIFY_WITH_TIMEOUT(worker.outputSoFar().ends_with('\n'), 30000);
+        const std::string id = Finished{.out = worker.outputSoFar()}.rows().at(0)["output"].text;
+        QCOMPARE(kill(std::stoi(id), SIGKILL), 0);
+        app.dispatch({scripted("b")});
+        QTRY_COMPARE_WITH_TIMEOUT(app.runs() + app.query("SELECT count(*) FROM failed_jobs"), "a b0", 30000);
+    }
+
     void aTimeoutFollowsLaravelsRules() {
         const Laravel app;
         app.dispatchInPhp({hooked("last", R"("sleep:600000")"), hooked("more", R"("sleep:600000")", R"(, "tries": 2)"),
@@ -163,7 +201,7 @@ private Q_SLOTS:
     }
 
     void aFailureGoesWhereverTheApplicationKeepsThem() {
-        const Laravel app("QUEUE_FAILED_DRIVER='\"null\"'");
+        const Laravel app("QUEUE_FAILED_DRIVER=null");
         app.dispatchInPhp({hooked("a", R"("throw")")});
         COMPARE_TEXT(each(app.workThroughPhp(), "event"), "failed");
         COMPARE_TEXT(app.query("SELECT count(*), (SELECT count(*) FROM jobs) FROM failed_jobs"), "0|0");

@@ -79,6 +79,7 @@ QWidget* makeDetails(const ResolvedSource& source) {
     auto* list = new QWidget;
     auto* form = new QFormLayout(list);
     form->setContentsMargins(12, 4, 12, 4);
+    form->setHorizontalSpacing(16);
     form->setVerticalSpacing(3);
     for (const auto* values : {&source.details, &source.assumed}) {
         for (const auto& [name, value] : *values) {

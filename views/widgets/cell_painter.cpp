@@ -52,7 +52,8 @@ void paintSparkline(QPainter& painter, const QRect& area, const Cell& cell) {
         return;
     }
     const QRectF plot = QRectF(area).adjusted(0, 7, 0, -7);
-    const double highest = std::max(1.0, std::ranges::max(cell.values));
+    // The headroom puts a steady queue at half height, where it reads as a line and not as a full bar.
+    const double highest = std::max(1.0, std::ranges::max(cell.values) + std::ranges::min(cell.values));
     const std::size_t last = std::max<std::size_t>(cell.values.size() - 1, 1);
     QPolygonF line;
     for (std::size_t index = 0; index <= last; ++index) {

@@ -55,6 +55,10 @@ class ScriptedJob implements ShouldQueue
             'kill' => posix_kill(getmypid(), SIGKILL),
             'hog' => self::$kept[] = str_repeat('x', 1_000_000 * (int) $amount),
             'transaction' => DB::beginTransaction(),
+            'delete-exit' => [$this->delete(), exit(3)],
+            'transaction-throw' => [DB::beginTransaction(), throw new RuntimeException('Inside a transaction.')],
+            'huge' => throw new RuntimeException(str_repeat('é', 9_000_000)),
+            'block' => exec('sleep 8'),
             'pid' => print(getmypid()),
             'scoped' => print(app('counter')->append(1) . count(app('counter'))),
             default => null,
@@ -65,6 +69,7 @@ class ScriptedJob implements ShouldQueue
     {
         if ($this->key === 'hook') {
             RunLog::add("hook:$this->label");
+            sleep((int) $this->extra);
         }
     }
 
