@@ -80,7 +80,10 @@ int parseAndRun(const Command& command, const QStringList& words) {
 
 /// The command's name is the first word that is no option and no option's value.
 qsizetype positionOfCommand(const QStringList& words) {
-    const QList<QCommandLineOption> options = commonOptions();
+    QList<QCommandLineOption> options = commonOptions() + windowCommand().options;
+    for (const Command& command : terminalCommands()) {
+        options += command.options;
+    }
     qsizetype position = 1;
     for (; position < words.size() && words[position].startsWith(u'-'); ++position) {
         const auto takesValue = [&](const QCommandLineOption& option) {

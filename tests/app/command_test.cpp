@@ -112,7 +112,8 @@ private Q_SLOTS:
             R"({"action":"delete","dry_run":false,"done":1,"skipped":[],"warnings":[]})"
             "\n");
         VERIFY_CONTAINS(complaint({"delete", database.path(), "job", "2", "99"}), "1 queuescope: There is no job 99.");
-        COMPARE_TEXT(database.query("SELECT id FROM failed_jobs UNION ALL SELECT 'job ' || id FROM jobs"), "3 5 job 1");
+        COMPARE_TEXT(database.query("SELECT id FROM failed_jobs UNION ALL SELECT 'job ' || id FROM jobs ORDER BY 1"),
+                     "3 5 job 1");
     }
 
     void usersTextStaysTextInATerminal() {
@@ -145,6 +146,16 @@ private Q_SLOTS:
         COMPARE_TEXT(queuescope({"decode"}, "a:1:{s:1:\"a\";b:1;}\n").out, "[1 item]\n  a: true\n");
         VERIFY_CONTAINS(complaint({"decode"}, "a:2:{i:0;N;}"),
                         "1 queuescope: The serialized value is damaged at byte 11");
+    }
+
+    void anOptionsValueIsNeverTakenForTheCommand() {
+        const Database database;
+        database.addFailures(2);
+        COMPARE_TEXT(queuescope({"--filter", "jobs", "failed", database.path(), "--json"}).err, "");
+        for (const char* page : {"jobs", "failed", "batches", "locks"}) {
+            Process window("env", {"-i", programPath(), "--page", page});
+            VERIFY_CONTAINS(window.finish().err, "no display");
+        }
     }
 
     void withNoDisplayItNamesTheCommands() {

@@ -57,6 +57,8 @@ void scrollAtRandom(TableView& list) {
         list.verticalScrollBar()->setValue(row);
         until([&] { return model.rowAt(row) != nullptr; });
         frames.push_back(timeOf([&] { list.viewport()->repaint(); }));
+        // Rows that are already loaded need no waiting, and this loop would count as one stall.
+        QApplication::processEvents();
     }
     std::ranges::sort(frames);
     printRow({"A frame after a jump to a random place, p99", words::elapsed(frames[frames.size() * 99 / 100]),
