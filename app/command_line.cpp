@@ -79,9 +79,9 @@ int parseAndRun(const Command& command, const QStringList& words) {
 }
 
 /// The command's name is the first word that is no option and no option's value.
-qsizetype positionOfCommand(const QStringList& words) {
-    QList<QCommandLineOption> options = commonOptions() + windowCommand().options;
-    for (const Command& command : terminalCommands()) {
+qsizetype positionOfCommand(const QStringList& words, const Command& window, std::span<const Command> commands) {
+    QList<QCommandLineOption> options = commonOptions() + window.options;
+    for (const Command& command : commands) {
         options += command.options;
     }
     qsizetype position = 1;
@@ -118,8 +118,8 @@ int runCommandLine(int argc, char** argv) {
         words << u"--help"_qs;
     }
     Command command = windowCommand();
-    const qsizetype position = positionOfCommand(words);
     std::vector<Command> commands = terminalCommands();
+    const qsizetype position = positionOfCommand(words, command, commands);
     std::optional<QCoreApplication> application;
     if (const auto named = std::ranges::find(commands, words.value(position).toStdString(), &Command::name);
         named != commands.end()) {

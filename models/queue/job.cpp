@@ -1,6 +1,5 @@
 #include "queue/job.h"
 
-#include <algorithm>
 #include <array>
 
 namespace qs {
@@ -24,12 +23,6 @@ std::optional<UnixTime> stateTime(const Job& job) {
 
 std::string_view nameOf(JobState state) {
     return jobStateNames.at(static_cast<std::size_t>(state));
-}
-
-std::optional<JobState> jobStateNamed(std::string_view name) {
-    const auto* found = std::ranges::find(jobStateNames, name);
-    return found == jobStateNames.end() ? std::nullopt
-                                        : std::optional(static_cast<JobState>(found - jobStateNames.begin()));
 }
 
 std::string_view nounOf(JobKind kind) {

@@ -58,7 +58,6 @@ struct Moment {
 std::optional<UnixTime> stateTime(const Job& job);
 
 std::string_view nameOf(JobState state);
-std::optional<JobState> jobStateNamed(std::string_view name);
 /// "job" or "failed job".
 std::string_view nounOf(JobKind kind);
 

@@ -26,7 +26,6 @@ public:
     ~Process();
 
     void signal(int number);
-    bool isRunning() { return !m_process.waitForFinished(0) && m_process.state() != QProcess::NotRunning; }
     qint64 id() const { return m_process.processId(); }
     const std::string& outputSoFar();
     const std::string& errorsSoFar();

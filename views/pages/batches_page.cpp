@@ -59,8 +59,7 @@ void BatchesPage::addMembersTab(JobKind kind) {
 
 void BatchesPage::showStatus() {
     if (m_batches->trouble() || m_batches->isLoading()) {
-        m_table->setPlaceholder(m_batches->trouble() ? Placeholder::failure(*m_batches->trouble())
-                                                     : Placeholder::loading());
+        m_table->setPlaceholder(Placeholder::unread(m_batches->trouble()));
     } else if (m_session.snapshot() && !m_session.snapshot()->unfinishedBatches) {
         m_table->setPlaceholder({u"database"_qs, u"This database has no job_batches table"_qs,
                                  u"An application needs it only if it uses Bus::batch()."_qs});
@@ -97,7 +96,7 @@ void BatchesPage::showMembers() {
         m_tabs->setTabText(tab++, toQString(cat(failed ? "Failed" : "On the queue", "  ",
                                                 model->isLoading() ? "…" : words::number(model->rowCount()))));
         if (model->trouble() || model->isLoading()) {
-            table->setPlaceholder(model->trouble() ? Placeholder::failure(*model->trouble()) : Placeholder::loading());
+            table->setPlaceholder(Placeholder::unread(model->trouble()));
         } else if (failed) {
             table->setPlaceholder({u"check"_qs, u"None of its jobs is in failed_jobs"_qs});
         } else {

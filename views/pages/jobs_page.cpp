@@ -178,10 +178,8 @@ void JobsPage::showCounts() {
 void JobsPage::showStatus() {
     const bool failed = m_model->kind() == JobKind::Failed;
     const auto& snapshot = m_session.snapshot();
-    if (m_model->trouble()) {
-        m_table->setPlaceholder(Placeholder::failure(*m_model->trouble()));
-    } else if (m_model->isLoading()) {
-        m_table->setPlaceholder(Placeholder::loading());
+    if (m_model->trouble() || m_model->isLoading()) {
+        m_table->setPlaceholder(Placeholder::unread(m_model->trouble()));
     } else if (const std::string& why = m_session.opened().source.defaultIsElsewhere;
                !failed && !why.empty() && query().empty()) {
         m_table->setPlaceholder(

@@ -21,8 +21,7 @@ LocksPage::LocksPage(Session& session)
 
 void LocksPage::showStatus() {
     if (m_locks->trouble() || m_locks->isLoading()) {
-        m_table->setPlaceholder(m_locks->trouble() ? Placeholder::failure(*m_locks->trouble())
-                                                   : Placeholder::loading());
+        m_table->setPlaceholder(Placeholder::unread(m_locks->trouble()));
     } else if (m_session.snapshot() && !m_session.snapshot()->heldLocks) {
         m_table->setPlaceholder(
             {u"database"_qs, u"The locks are out of reach"_qs,

@@ -152,8 +152,7 @@ void OverviewPage::refresh() {
         return;
     }
     if (!snapshot) {
-        m_table->setPlaceholder(m_session.trouble() ? Placeholder::failure(*m_session.trouble())
-                                                    : Placeholder::loading());
+        m_table->setPlaceholder(Placeholder::unread(m_session.trouble()));
         return;
     }
     m_table->setPlaceholder({u"check"_qs, u"All queues are empty"_qs,

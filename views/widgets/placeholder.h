@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 namespace qs {
 
 /// What stands in for content that is empty, loading or out of reach.
@@ -18,6 +20,8 @@ struct Placeholder {
     static Placeholder failure(const Error& error) {
         return {u"warning"_qs, u"This cannot be read"_qs, displayText(error.withAdvice()), Tone::Bad};
     }
+    /// For content that has not been read: why it cannot be, or else that it is on its way.
+    static Placeholder unread(const std::optional<Error>& trouble) { return trouble ? failure(*trouble) : loading(); }
     static Placeholder noMatch(const QString& rows) {
         return {u"search"_qs, u"No %1 match"_qs.arg(rows), u"Loosen the search or the filters."_qs};
     }
