@@ -11,6 +11,8 @@
 
 namespace qs {
 
+constexpr std::size_t notFound = std::string_view::npos;
+
 namespace detail {
 inline void appendPart(std::string& text, std::string_view part) {
     text += part;

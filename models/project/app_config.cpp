@@ -148,15 +148,7 @@ std::optional<LockKeyFormat> lockKeyFormatOf(const std::string& text) {
 
 AppConfig askApplication(const PhpCommand& command, const std::stop_token& stop) {
     Bridge bridge(command, mapOf({{"mode", Value::string("describe")}}));
-    for (const auto deadline = Steady::now() + bootPatience; !bridge.hasEnded() && Steady::now() < deadline;) {
-        if (stop.stop_requested()) {
-            throw Cancelled();
-        }
-        if (auto message = bridge.receive(std::chrono::milliseconds(50))) {
-            return {std::move(*message)};
-        }
-    }
-    failToBoot(bridge);
+    return {awaitMessage(bridge, stop)};
 }
 
 AppConfig assumeFromEnv(const DotEnv& env, const std::string& folder) {

@@ -28,14 +28,21 @@ std::string bridgeClass(std::string_view name) {
 } // namespace
 
 Bridge::Bridge(const PhpCommand& command, php::Value orders) : m_token(randomUuid()), m_process(loaderFor(command)) {
-    const bool works = orders["mode"].text == "work";
+    const std::string mode = orders["mode"].text;
     orders.set("token", php::Value::string(m_token));
     send(cat(bridgeClass("Channel"), codePiece("Queuescope\\Channel::open();"), php::encodeJson(orders), '\n'));
     send(bridgeClass("Project") + codePiece("$app = Queuescope\\Project::boot();"));
-    // These extend the framework's classes, so they come once that is loaded.
-    send(works ? bridgeClass("PipedJob") + bridgeClass("PipedWorker") : "");
-    send(codePiece(works ? "Queuescope\\PipedWorker::serve($app); exit;"
-                         : "Queuescope\\Project::describe($app); exit;"));
+    if (mode == "work") {
+        // These extend the framework's classes, so they come once that is loaded.
+        send(bridgeClass("PipedJob") + bridgeClass("PipedWorker"));
+        send(codePiece("Queuescope\\PipedWorker::serve($app); exit;"));
+    } else if (const std::string& question = orders["question"].text; mode == "answer") {
+        send(bridgeClass(question));
+        send(codePiece(cat("Queuescope\\Channel::answer(fn ($input) => Queuescope\\", question,
+                           "::answer($app, $input)); exit;")));
+    } else {
+        send(codePiece("Queuescope\\Project::describe($app); exit;"));
+    }
 }
 
 std::optional<php::Value> Bridge::receive(std::chrono::milliseconds patience) {
@@ -94,6 +101,18 @@ std::optional<php::Value> Bridge::nextMessage() {
         }
         m_fatalError = m_fatalError.empty() ? message["message"].text : m_fatalError;
     }
+}
+
+php::Value awaitMessage(Bridge& bridge, const std::stop_token& stop) {
+    for (const auto deadline = Steady::now() + bootPatience; !bridge.hasEnded() && Steady::now() < deadline;) {
+        if (stop.stop_requested()) {
+            throw Cancelled();
+        }
+        if (auto message = bridge.receive(std::chrono::milliseconds(50))) {
+            return std::move(*message);
+        }
+    }
+    failToBoot(bridge);
 }
 
 void failToBoot(Bridge& bridge) {

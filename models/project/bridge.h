@@ -3,6 +3,8 @@
 #include "base/child_process.h"
 #include "php/value.h"
 
+#include <stop_token>
+
 namespace qs {
 
 /// How to run PHP in a project: `php`, or such as `docker compose exec -T app php`.
@@ -16,7 +18,7 @@ struct PhpCommand {
 /// nothing is added to the project and nothing has to be shared with a container.
 class Bridge {
 public:
-    /// `orders` has "mode", which is "describe" or "work", and what that mode needs. Throws Error.
+    /// `orders` has "mode", which is "describe", "answer" or "work", and what that mode needs. Throws Error.
     Bridge(const PhpCommand& command, php::Value orders);
 
     void send(std::string_view bytes) { m_process.send(bytes); }
@@ -47,6 +49,9 @@ private:
 
 /// How long an application may take to boot.
 constexpr std::chrono::seconds bootPatience(60);
+
+/// The next message. Throws Cancelled, or an Error with the application's own when none comes.
+php::Value awaitMessage(Bridge& bridge, const std::stop_token& stop);
 
 /// Throws an Error with what the application said as it failed.
 [[noreturn]] void failToBoot(Bridge& bridge);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "project/location.h"
+#include "project/php_application.h"
 #include "project/source_plan.h"
 #include "stores/file/file_cache.h"
 #include "stores/sql/sql_workspace.h"
@@ -88,6 +89,8 @@ ResolvedSource openSource(const SourceRequest& request, const Clock& clock, cons
     ResolvedSource& source = plan.source;
     Settings& settings = source.settings;
     settings.clock = clock;
+    settings.application = source.php ? makePhpApplication(*source.php) : nullptr;
+    settings.unseenJobs = source.defaultIsElsewhere;
     const auto workspace = connectTo(plan, Access::Read, stop);
     if (!settings.cachePrefix) {
         settings.cachePrefix = cachePrefixInUse(*workspace, plan.layout);

@@ -8,8 +8,6 @@
 namespace qs {
 namespace {
 
-constexpr std::size_t notFound = std::string_view::npos;
-
 /// The path of a closure is its source code, which may itself contain " in ".
 std::size_t startOfPlace(std::string_view header) {
     for (const std::string_view scheme : {" in laravel-serializable-closure://", " in closure://"}) {

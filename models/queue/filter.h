@@ -31,7 +31,22 @@ public:
     /// The matches can change while neither the rows nor their states do.
     bool driftsWithTime() const;
 
-    enum class Field { Text, Queue, State, Id, Attempts, Since, Class, Batch, Uuid, Model, Argument, Exception, Kind };
+    enum class Field {
+        Text,
+        Queue,
+        State,
+        Id,
+        Attempts,
+        Since,
+        Class,
+        Batch,
+        Uuid,
+        Model,
+        Argument,
+        Exception,
+        Cause,
+        Kind
+    };
 
     struct Term {
         Field field = Field::Text;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "payload/arguments.h"
 #include "payload/command.h"
+#include "queue/cause.h"
 
 #include <algorithm>
 #include <cstring>
@@ -110,6 +111,8 @@ bool jobMatches(const DecodedJob& job, const Filter::Term& term) {
         return (row.failure ? row.failure->failedAt : row.createdAt) >= job.now() - term.most;
     case Filter::Field::Exception:
         return exceptionMatches(job, term);
+    case Filter::Field::Cause:
+        return row.failure && Cause::of(row.failure->exception).id() == term.value;
     case Filter::Field::Uuid:
         return (row.failure && row.failure->uuid == term.value) ||
                (hasMarker(row.payload, term.marker) && job.uuid() == term.value);
@@ -159,7 +162,7 @@ bool Filter::matches(const Lock& lock, const LockSubject& subject, UnixTime now)
     return allHold(m_terms, [&](const Term& term) {
         switch (term.field) {
         case Field::State:
-            return lock.isExpired(now) == (term.value == "expired");
+            return term.value == "orphan" ? subject.orphan : lock.isExpired(now) == (term.value == "expired");
         case Field::Kind:
             return nameOf(subject.kind) == term.value;
         case Field::Class:
@@ -179,7 +182,7 @@ std::optional<std::string> Filter::queue() const {
 Detail Filter::detail() const {
     Detail needed = Detail::Columns;
     for (const Term& term : m_terms) {
-        if (term.field == Field::Text || term.field == Field::Exception) {
+        if (term.field == Field::Text || term.field == Field::Exception || term.field == Field::Cause) {
             return Detail::Everything;
         }
         needed = term.field >= Field::Class ? Detail::Payload : needed;

@@ -27,6 +27,7 @@ constexpr auto qualifiers = std::to_array<Qualifier>({{"queue", Field::Queue},
                                                       {"uuid", Field::Uuid},
                                                       {"model", Field::Model},
                                                       {"exception", Field::Exception},
+                                                      {"cause", Field::Cause},
                                                       {"kind", Field::Kind}});
 
 [[noreturn]] void reject(const Term& term, const std::string& cause, const std::string& advice = {}) {
@@ -95,7 +96,7 @@ public:
             readAge(term);
         } else if (term.field == Field::Model) {
             term.marker = markerOf(term.value.substr(0, term.value.find('#')));
-        } else if (term.field != Field::Argument) {
+        } else if (term.field != Field::Argument && term.field != Field::Cause) {
             // A callable's name is put together from two stored parts.
             term.marker =
                 markerOf(term.value.substr(0, term.field == Field::Class ? term.value.find('@') : std::string::npos));
@@ -189,10 +190,12 @@ void Filter::requireSuitedTo(Rows rows) const {
     static const std::array<Vocabulary, 3> vocabularies{{
         {"jobs",
          {Field::Text, Field::Queue, Field::State, Field::Id, Field::Attempts, Field::Since, Field::Class, Field::Batch,
-          Field::Uuid, Field::Model, Field::Argument, Field::Exception},
+          Field::Uuid, Field::Model, Field::Argument, Field::Exception, Field::Cause},
          "ready, delayed, reserved, expired, failed"},
-        {"batches", {Field::Text, Field::State, Field::Batch}, "running, finished, cancelled, failed, empty"},
-        {"locks", {Field::Text, Field::State, Field::Class, Field::Kind}, "held, expired"},
+        {"batches",
+         {Field::Text, Field::State, Field::Batch},
+         "running, finished, cancelled, failed, stranded, missing-jobs, empty"},
+        {"locks", {Field::Text, Field::State, Field::Class, Field::Kind}, "held, expired, orphan"},
     }};
     const Vocabulary& vocabulary = vocabularies.at(static_cast<std::size_t>(rows));
     const auto requireOneOf = [](const Term& term, std::string_view choices) {

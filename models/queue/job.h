@@ -29,6 +29,8 @@ struct Job {
     UnixTime availableAt = 0;
     UnixTime createdAt = 0;
     std::optional<Failure> failure;
+    /// Whatever else its store needs to change the row or to put it back. Only that store reads it.
+    std::string storeData;
 };
 
 /// Which of the two lists: the jobs on a queue, or those that failed.
@@ -80,6 +82,8 @@ struct NewJob {
     std::int64_t attempts = 0;
     UnixTime availableAt = 0;
     UnixTime createdAt = 0;
+    /// The failure that this job retries, if it does.
+    const Job* retried = nullptr;
 };
 
 } // namespace qs

@@ -28,6 +28,8 @@ struct LockSubject {
     /// The job's class, or its hashed display name. Empty for a shared key and for other locks.
     std::string className;
     std::string id;
+    /// It is certain that no job will release it. The key alone cannot tell.
+    bool orphan = false;
 };
 
 /// Up to Laravel 10 nothing stands between class and id, so `knownClasses` help to find the seam.

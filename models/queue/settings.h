@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "php/keyring.h"
+#include "queue/application.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -35,6 +37,10 @@ struct Settings {
     std::optional<LockKeyFormat> lockKeyFormat;
     /// False when the application keeps its cache, and so its locks, somewhere that is not open.
     bool cacheIsInDatabase = true;
+    /// Why the application may have waiting jobs that cannot be seen from here; empty when all can be.
+    std::string unseenJobs;
+    /// Null unless the source is a project whose PHP may be run.
+    std::shared_ptr<Application> application;
     /// Set for reading a dump as of that time; nothing may then be written.
     std::optional<UnixTime> fixedNow;
     Clock clock = systemTime;

@@ -4,6 +4,7 @@
 #include "queue/batch.h"
 #include "queue/job.h"
 #include "queue/lock.h"
+#include "queue/scan.h"
 
 #include <functional>
 #include <limits>
@@ -13,22 +14,6 @@
 
 /// What the monitor, the actions and the worker need from a back end. Every call may throw Error.
 namespace qs {
-
-enum class Detail {
-    /// Neither payload nor exception.
-    Columns,
-    Payload,
-    Everything,
-};
-
-struct Scan {
-    bool newestFirst = false;
-    std::optional<std::string> queue;
-    Detail detail = Detail::Everything;
-};
-
-/// Gets rows a slice at a time, while no read is open. Returns false to stop.
-using SliceVisitor = std::function<bool(std::vector<Job>&)>;
 
 struct QueueCounts {
     std::int64_t ready = 0;
@@ -46,6 +31,12 @@ struct QueueCounts {
 
 using CountsByQueue = std::map<std::string, QueueCounts, std::less<>>;
 
+/// The rows that a change did not reach, by their position in its input, each with the reason.
+using Misses = std::map<std::size_t, std::string>;
+
+constexpr std::string_view goneReason = "It is no longer there.";
+constexpr std::string_view presentReason = "It is there already.";
+
 /// What waiting and failed jobs have in common.
 class JobList {
 public:
@@ -61,6 +52,13 @@ public:
     virtual JobId lastId() = 0;
     /// False when the row is gone.
     virtual bool remove(JobId id) = 0;
+
+    /// As find(), in the order of `ids` and without those that are gone. These rows have their `storeData`.
+    virtual std::vector<Job> findAll(std::span<const JobId> ids);
+    /// For rows from findAll(). A store that cannot lock them misses those that have changed since.
+    virtual Misses removeAll(std::span<const Job> rows);
+    /// Puts removed rows back as they were, under their old ids where it can. It misses one that is there already.
+    virtual Misses restore(std::span<const Job> rows) = 0;
 };
 
 /// A row offered to a worker. The views last only for the call.
@@ -75,9 +73,20 @@ struct Candidate {
 /// Returns false to stop.
 using CandidateVisitor = std::function<bool(const Candidate&)>;
 
+/// Where a waiting job is to be, and from when. A reservation ends; the attempts stay.
+struct Placement {
+    /// From findAll().
+    const Job* row = nullptr;
+    std::string_view queue;
+    UnixTime availableAt = 0;
+};
+
 class JobStore : public JobList {
 public:
     virtual JobId push(const NewJob& job) = 0;
+    /// In order. Outside the workspace's transaction, those that it does not miss are confirmed when it returns.
+    virtual Misses pushAll(std::span<const NewJob> jobs);
+    virtual Misses place(std::span<const Placement> placements) = 0;
 
     /// Offers rows after `afterId` in Laravel's order. With a queue given, rows of other queues may still be offered.
     /// A read is open meanwhile, so `visit` must be quick and must not write.
@@ -115,6 +124,9 @@ public:
     virtual void create(const Batch& batch) = 0;
     /// Writes the counters and the times.
     virtual void update(const Batch& batch) = 0;
+    virtual void remove(std::string_view id) = 0;
+    /// Puts back a removed batch as find() gave it.
+    virtual void restore(const Batch& batch) = 0;
 };
 
 class LockStore {

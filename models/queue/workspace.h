@@ -1,5 +1,6 @@
 #pragma once
 
+#include "queue/abilities.h"
 #include "queue/settings.h"
 #include "queue/stores.h"
 
@@ -20,6 +21,12 @@ public:
     virtual LockStore* locks() = 0;
     virtual CacheStore* cache() = 0;
     virtual RecordStore* records() = 0;
+    /// The store of one queue connection, for a retry. Null when that connection is not open.
+    virtual JobStore* jobsOf(std::string_view connection) {
+        return connection == settings().connection ? jobs() : nullptr;
+    }
+    /// Whether one commit covers both the failures and that connection's jobs.
+    virtual bool sharesCommitWithFailures(std::string_view connection) = 0;
 
     /// Runs `work` as the only writer, and keeps all of its changes or none. Keep it under 100 ms.
     /// Where the two lists are in different databases, the one `gaining` jobs commits first: a crash between the
@@ -56,6 +63,7 @@ struct Source {
     bool remote = false;
     /// Tells apart the queues of one database.
     std::string jobsTable;
+    Inabilities inabilities;
 
     /// Safe to call from any thread. Throws Error.
     std::unique_ptr<Workspace> open(Access access, std::stop_token stop = {}) const {

@@ -39,6 +39,20 @@ final class Channel
         fwrite(self::$output, self::$orders['token'] . $json . "\n");
     }
 
+    /** Answers each line of JSON, until none has come for half a minute: the application's code may then change. */
+    public static function answer(callable $answer): void
+    {
+        $read = [STDIN];
+        $none = null;
+        while (@stream_select($read, $none, $none, 30) && ($line = fgets(STDIN)) !== false) {
+            try {
+                self::send('answer', ['answer' => $answer(json_decode($line, true))]);
+            } catch (\Throwable $error) {
+                self::send('error', ['message' => get_class($error) . ": {$error->getMessage()}"]);
+            }
+        }
+    }
+
     /** The next job's row; null after a second without one, and once Queuescope has gone. */
     public static function receive(): ?object
     {

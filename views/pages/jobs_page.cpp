@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "views/inspector.h"
+#include "views/list_status.h"
 #include "views/theme.h"
 #include "views/widgets/remembered_splitter.h"
 #include "views/widgets/table_view.h"
@@ -27,7 +28,7 @@ JobsPage::JobsPage(Session& session, JobKind kind, JobActions& actions)
       m_inspector(new Inspector(session, kind)),
       m_queues(new QComboBox),
       m_states(new QButtonGroup(this)),
-      m_count(new ElidedLabel(font(), Tone::Muted)),
+
       m_retry(makeButton(u"retry"_qs, u"Retry"_qs, u"retry"_qs, ButtonRole::Primary)),
       m_delete(makeButton(u"delete"_qs, u"Delete"_qs, u"delete"_qs, ButtonRole::Danger)) {
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -89,9 +90,7 @@ QWidget* JobsPage::makeToolBar() {
         layout->addWidget(chip);
         chip->setVisible(!failed);
     }
-    m_count->setObjectName(u"count"_qs);
-    m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    layout->addWidget(m_count, 1);
+    layout->addWidget(new ListStatus(*m_model, *m_table), 1);
     layout->addSpacing(6);
     layout->addWidget(m_retry);
     layout->addWidget(m_delete);
@@ -205,9 +204,6 @@ void JobsPage::showStatus() {
 
 void JobsPage::showSelection() {
     const std::int64_t selected = m_table->selectedCount();
-    const std::string total = words::count(m_model->rowCount(), nounOf(m_model->kind()));
-    m_count->setText(toQString(
-        cat(selected > 0 ? cat(words::number(selected), " of ") : "", total, m_model->isLoading() ? " so far" : "")));
     const QString howMany = selected > 1 ? toQString(' ' + words::number(selected)) : QString();
     restyleButton(m_retry, u"Retry"_qs + howMany, u"retry"_qs, ButtonRole::Primary);
     restyleButton(m_delete, u"Delete"_qs + howMany, u"delete"_qs, ButtonRole::Danger);

@@ -6,7 +6,6 @@
 
 class QButtonGroup;
 class QComboBox;
-class QLabel;
 class QPushButton;
 
 namespace qs {
@@ -43,7 +42,6 @@ private:
     Inspector* m_inspector;
     QComboBox* m_queues;
     QButtonGroup* m_states;
-    QLabel* m_count;
     QPushButton* m_retry;
     QPushButton* m_delete;
     /// The last query that was valid.

@@ -35,20 +35,33 @@ public:
     }
 
     void create(const Batch& batch) override {
+        Batch stored = batch;
+        stored.options = m_database.driver() == Driver::Postgres ? toBase64(batch.options) : batch.options;
+        restore(stored);
+    }
+
+    void restore(const Batch& batch) override {
         m_database.execute(
             cat("INSERT INTO ", m_table,
-                " (id, name, total_jobs, pending_jobs, failed_jobs, failed_job_ids, options, created_at) "
-                "VALUES (?, ?, ?, ?, 0, '[]', ?, ?)"),
-            {batch.id, batch.name, batch.total, batch.pending,
-             m_database.driver() == Driver::Postgres ? toBase64(batch.options) : batch.options, batch.createdAt});
+                " (id, name, total_jobs, pending_jobs, failed_jobs, failed_job_ids, options, created_at, cancelled_at, "
+                "finished_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+            {batch.id, batch.name, batch.total, batch.pending, batch.failed,
+             php::JsonWriter().strings(batch.failedUuids).take(),
+             batch.options.empty() ? Param(std::nullopt) : Param(batch.options), batch.createdAt, batch.cancelledAt,
+             batch.finishedAt});
+    }
+
+    void remove(std::string_view id) override {
+        m_database.execute(cat("DELETE FROM ", m_table, " WHERE id = ?"), {id});
     }
 
     void update(const Batch& batch) override {
-        m_database.execute(cat("UPDATE ", m_table,
-                               " SET pending_jobs = ?, failed_jobs = ?, failed_job_ids = ?, cancelled_at = ?, "
-                               "finished_at = ? WHERE id = ?"),
-                           {batch.pending, batch.failed, php::JsonWriter().strings(batch.failedUuids).take(),
-                            batch.cancelledAt, batch.finishedAt, batch.id});
+        m_database.execute(
+            cat("UPDATE ", m_table,
+                " SET total_jobs = ?, pending_jobs = ?, failed_jobs = ?, failed_job_ids = ?, cancelled_at = ?, "
+                "finished_at = ? WHERE id = ?"),
+            {batch.total, batch.pending, batch.failed, php::JsonWriter().strings(batch.failedUuids).take(),
+             batch.cancelledAt, batch.finishedAt, batch.id});
     }
 
 private:

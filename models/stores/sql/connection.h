@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <stop_token>
 #include <variant>
 
@@ -18,6 +19,7 @@ struct Param {
             value = *number;
         }
     }
+    Param(std::nullopt_t /*null*/) {}
     Param(std::string_view text) : value(text) {}
     Param(const std::string& text) : value(std::string_view(text)) {}
     Param(const char* text) : value(std::string_view(text)) {}
@@ -25,7 +27,12 @@ struct Param {
     std::variant<std::monostate, std::int64_t, std::string_view> value;
 };
 
-using Params = std::initializer_list<Param>;
+/// Borrowed for the call.
+struct Params : std::span<const Param> {
+    Params() = default;
+    Params(std::initializer_list<Param> list) : span(std::data(list), list.size()) {}
+    Params(std::span<const Param> list) : span(list) {}
+};
 
 /// The current row of a result. Its text lasts until the next row.
 class Row {
@@ -45,6 +52,8 @@ public:
 using RowVisitor = std::function<bool(const Row&)>;
 /// The type of each, by name.
 using Columns = std::map<std::string, std::string, std::less<>>;
+/// Stands for the type of a column that the database computes.
+constexpr std::string_view generatedType = "generated";
 using ColumnsByTable = std::map<std::string, Columns, std::less<>>;
 
 /// The little that differs between SQL databases. For one thread; every call may throw Error.

@@ -1,4 +1,4 @@
-#include "stores/sql/job_table.h"
+#include "stores/sql/editable_table.h"
 
 #include <QDateTime>
 #include <QTimeZone>
@@ -6,10 +6,11 @@
 namespace qs::sql {
 namespace {
 
-class SqlFailureStore final : public JobTable<FailureStore> {
+class SqlFailureStore final : public EditableTable<FailureStore> {
 public:
     SqlFailureStore(const Table& described, const std::string& timeZone)
-        : JobTable(described), m_hasUuid(described.columns.contains("uuid")) {
+        : EditableTable(described, {"connection", "queue", "payload", "exception"}),
+          m_hasUuid(described.columns.contains("uuid")) {
         if (timeZone != "UTC") {
             m_zone = QTimeZone(QByteArray::fromStdString(timeZone));
         }
@@ -55,6 +56,33 @@ private:
     std::string columnsFor(Detail detail) const override {
         return cat("queue, ", detail == Detail::Columns ? "NULL, " : "payload, ", m_hasUuid ? "uuid" : "NULL",
                    ", connection, ", detail == Detail::Everything ? "exception" : "NULL", ", failed_at");
+    }
+
+    void appendExact(const Job& row, std::vector<Param>& values) const override {
+        values.insert(values.end(), {row.failure->connection, row.queue, row.payload, row.failure->exception});
+    }
+
+    Misses conflictsOf(std::span<const Job> rows) override {
+        if (!m_hasUuid || rows.empty()) {
+            return {};
+        }
+        std::vector<Param> uuids;
+        std::ranges::transform(rows, std::back_inserter(uuids),
+                               [](const Job& row) { return Param(row.failure->uuid); });
+        const std::string marks = join(std::vector<std::string>(rows.size(), "?"), ",");
+        std::set<std::string> taken;
+        database().query(cat("SELECT uuid FROM ", name(), " WHERE uuid IN (", marks, ')'), Params(uuids),
+                         [&](const Row& row) {
+                             taken.insert(row.string(0));
+                             return true;
+                         });
+        Misses misses;
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            if (taken.contains(rows[index].failure->uuid)) {
+                misses.emplace(index, "The same job has failed again since.");
+            }
+        }
+        return misses;
     }
 
     Job toJob(const Row& row) const override {

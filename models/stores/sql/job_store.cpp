@@ -1,17 +1,7 @@
-#include "stores/sql/job_table.h"
+#include "stores/sql/editable_table.h"
 
 namespace qs::sql {
 namespace {
-
-/// "WHERE id IN (...)". One statement for many rows saves a server's round trips.
-std::string whereIdIn(std::span<const JobId> ids) {
-    std::string text = " WHERE id IN (";
-    for (const JobId id : ids) {
-        text.append(std::to_string(id)) += ',';
-    }
-    text.back() = ')';
-    return text;
-}
 
 std::int64_t mostAttemptsIn(const Table& table) {
     const std::string& type = table.columns.at("attempts");
@@ -21,9 +11,11 @@ std::int64_t mostAttemptsIn(const Table& table) {
     return type == "tinyint" ? 255 : type == "smallint" ? 32'767 : std::numeric_limits<std::int32_t>::max();
 }
 
-class SqlJobStore final : public JobTable<JobStore> {
+class SqlJobStore final : public EditableTable<JobStore> {
 public:
-    explicit SqlJobStore(const Table& described) : JobTable(described), m_mostAttempts(mostAttemptsIn(described)) {}
+    explicit SqlJobStore(const Table& described)
+        : EditableTable(described, {"queue", "payload", "attempts", "reserved_at", "available_at", "created_at"}),
+          m_mostAttempts(mostAttemptsIn(described)) {}
 
     void count(const Moment& moment, CountsByQueue& counts) override {
         if (!database().isServer()) {
@@ -46,6 +38,28 @@ public:
 
     JobId push(const NewJob& job) override {
         return database().insert(m_insert, {job.queue, job.payload, job.attempts, job.availableAt, job.createdAt});
+    }
+
+    Misses pushAll(std::span<const NewJob> jobs) override {
+        std::vector<Param> values;
+        for (const NewJob& job : jobs) {
+            values.insert(values.end(), {job.queue, job.payload, job.attempts, job.availableAt, job.createdAt});
+        }
+        insertRows(database(), name(), {"queue", "payload", "attempts", "available_at", "created_at"}, values);
+        return {};
+    }
+
+    Misses place(std::span<const Placement> placements) override {
+        std::map<std::pair<std::string_view, UnixTime>, std::vector<JobId>> idsByPlace;
+        for (const Placement& placement : placements) {
+            idsByPlace[{placement.queue, placement.availableAt}].push_back(placement.row->id);
+        }
+        for (const auto& [where, ids] : idsByPlace) {
+            database().execute(
+                cat("UPDATE ", name(), " SET queue = ?, available_at = ?, reserved_at = NULL", whereIdIn(ids)),
+                {where.first, where.second});
+        }
+        return {};
     }
 
     void offer(const std::optional<std::string>& queue, JobId afterId, const Moment& moment,
@@ -187,6 +201,11 @@ private:
     std::string columnsFor(Detail detail) const override {
         return cat("queue, ", detail == Detail::Columns ? "NULL" : "payload",
                    ", attempts, reserved_at, available_at, created_at");
+    }
+
+    void appendExact(const Job& row, std::vector<Param>& values) const override {
+        values.insert(values.end(),
+                      {row.queue, row.payload, row.attempts, row.reservedAt, row.availableAt, row.createdAt});
     }
 
     Job toJob(const Row& row) const override {

@@ -82,7 +82,7 @@ public:
     Driver driver() const override { return Driver::Mysql; }
 
     ColumnsByTable tables() override {
-        return readTables("SELECT table_name, column_name, data_type FROM information_schema.columns WHERE "
+        return readTables("SELECT table_name, column_name, IF(extra LIKE '% GENERATED%', 'generated', data_type) FROM information_schema.columns WHERE "
                           "table_schema = DATABASE()");
     }
 

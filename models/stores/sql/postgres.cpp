@@ -67,7 +67,7 @@ public:
     ColumnsByTable tables() override {
         return readTables(
             "SELECT CASE WHEN pg_table_is_visible(t.oid) THEN t.relname::text ELSE s.nspname || '.' || t.relname END, "
-            "c.attname, c.atttypid::regtype "
+            "c.attname, CASE WHEN c.attgenerated = '' THEN c.atttypid::regtype::text ELSE 'generated' END "
             "FROM pg_class t JOIN pg_namespace s ON s.oid = t.relnamespace JOIN pg_attribute c ON c.attrelid = t.oid "
             "WHERE t.relkind IN ('r', 'p') AND c.attnum > 0 AND NOT c.attisdropped AND s.nspname NOT IN ('pg_catalog', "
             "'information_schema')");

@@ -68,11 +68,11 @@ void ServerConnection::fail(std::string_view cause, bool lost) {
 
 std::string ServerConnection::substitute(std::string_view statement, Params params,
                                          const std::function<std::string(const Param&)>& replacement) {
-    if (params.size() == 0) {
+    if (params.empty()) {
         return std::string(statement);
     }
     std::string text;
-    const Param* next = params.begin();
+    auto next = params.begin();
     char quote = 0;
     for (const char character : statement) {
         if (character == '?' && quote == 0 && next != params.end()) {

@@ -24,6 +24,9 @@ public:
     LockStore* locks() override { return m_locks.get(); }
     CacheStore* cache() override { return m_cache.get(); }
     RecordStore* records() override;
+    bool sharesCommitWithFailures(std::string_view /*connection*/) override {
+        return connectionOf(Role::Jobs) == connectionOf(Role::Failures);
+    }
 
     void transaction(const std::function<void()>& work, JobKind gaining = JobKind::Waiting) override;
     std::int64_t changeToken() override;

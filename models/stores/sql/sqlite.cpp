@@ -90,8 +90,9 @@ public:
         if (m_stop.stop_requested()) {
             throw Cancelled();
         }
-        // One with no parameters may have its values written in, and so never come again.
-        const Statement once = params.size() == 0 ? prepare(statement) : Statement(nullptr, sqlite3_finalize);
+        // One with no parameters, or with a list of ids, has values written in, and so never comes again.
+        const Statement once = params.empty() || contains(statement, "id IN (") ? prepare(statement)
+                                                                                : Statement(nullptr, sqlite3_finalize);
         const Statement running(once ? once.get() : cached(statement), sqlite3_reset);
         int index = 0;
         for (const Param& param : params) {
