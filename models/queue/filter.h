@@ -19,9 +19,11 @@ public:
     bool matches(const DecodedJob& job) const;
     bool matches(const Batch& batch) const;
     bool matches(const Lock& lock, const LockSubject& subject, UnixTime now) const;
+    /// For rows that are only words, such as findings.
+    bool matchesText(std::string_view text) const;
 
     /// Throws Error when a term has no meaning for these rows.
-    enum class Rows { Jobs, Batches, Locks };
+    enum class Rows { Jobs, Batches, Locks, Text };
     void requireSuitedTo(Rows rows) const;
 
     /// The one queue that all matches are in, if there is one.

@@ -173,6 +173,10 @@ bool Filter::matches(const Lock& lock, const LockSubject& subject, UnixTime now)
     });
 }
 
+bool Filter::matchesText(std::string_view text) const {
+    return allHold(m_terms, [&](const Term& term) { return containsAnyCase(text, term.value); });
+}
+
 std::optional<std::string> Filter::queue() const {
     const auto found =
         std::ranges::find_if(m_terms, [](const Term& term) { return term.field == Field::Queue && !term.negated; });

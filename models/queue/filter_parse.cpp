@@ -187,7 +187,7 @@ void Filter::requireSuitedTo(Rows rows) const {
         std::vector<Field> fields;
         std::string_view states;
     };
-    static const std::array<Vocabulary, 3> vocabularies{{
+    static const std::array<Vocabulary, 4> vocabularies{{
         {"jobs",
          {Field::Text, Field::Queue, Field::State, Field::Id, Field::Attempts, Field::Since, Field::Class, Field::Batch,
           Field::Uuid, Field::Model, Field::Argument, Field::Exception, Field::Cause},
@@ -196,6 +196,7 @@ void Filter::requireSuitedTo(Rows rows) const {
          {Field::Text, Field::State, Field::Batch},
          "running, finished, cancelled, failed, stranded, missing-jobs, empty"},
         {"locks", {Field::Text, Field::State, Field::Class, Field::Kind}, "held, expired, orphan"},
+        {"this list", {Field::Text}, ""},
     }};
     const Vocabulary& vocabulary = vocabularies.at(static_cast<std::size_t>(rows));
     const auto requireOneOf = [](const Term& term, std::string_view choices) {
