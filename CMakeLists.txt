@@ -35,6 +35,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # A layer is a folder and a library. Its include root holds a link to that folder alone, so
 # `#include "queue/job.h"` compiles only in the layers that name `queue` under USES.
@@ -59,8 +60,8 @@ add_layer(models/queue USES payload PRIVATE PkgConfig::xxhash)
 add_layer(models/stores USES queue PRIVATE SQLite::SQLite3 PkgConfig::mariadb PkgConfig::pq OpenSSL::Crypto)
 add_layer(models/project USES queue PRIVATE stores)
 add_layer(models/worker USES project)
-add_layer(models/actions USES queue)
-add_layer(models/monitor USES queue)
+add_layer(models/actions USES queue PRIVATE PkgConfig::zstd)
+add_layer(models/monitor USES actions)
 add_layer(models/sample USES worker PRIVATE actions stores)
 add_layer(models/items MOC USES monitor actions worker project)
 

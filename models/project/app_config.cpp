@@ -129,19 +129,23 @@ private:
 };
 
 /// From "12.41", "12", or "Lumen (10.0.4) (Laravel Components ^10.0)".
-std::optional<LockKeyFormat> lockKeyFormatOf(const std::string& text) {
+std::optional<LaravelVersion> versionIn(const std::string& text) {
     static const QRegularExpression number(uR"(\d+(\.\d+)*)"_qs);
     const QVersionNumber version = QVersionNumber::fromString(number.match(toQString(text)).captured());
     if (version.majorVersion() < 8) {
         return std::nullopt;
     }
-    if (version.majorVersion() <= 10) {
+    return LaravelVersion{version.majorVersion(), version.segmentCount() > 1 ? version.minorVersion() : 999};
+}
+
+LockKeyFormat lockKeyFormatOf(LaravelVersion version) {
+    if (version.first <= 10) {
         return LockKeyFormat::Joined;
     }
-    if (version == QVersionNumber(12) || version >= QVersionNumber(12, 54)) {
+    if (version >= LaravelVersion{12, 54}) {
         return LockKeyFormat::Hashed;
     }
-    return version >= QVersionNumber(12, 41) ? LockKeyFormat::Named : LockKeyFormat::Separated;
+    return version >= LaravelVersion{12, 41} ? LockKeyFormat::Named : LockKeyFormat::Separated;
 }
 
 } // namespace
@@ -159,16 +163,19 @@ Settings settingsOf(const AppConfig& config, const std::string& connection, cons
     const Value& app = config.values["app"];
     const Value& queue = config.values["queue"]["connections"][connection];
     const Value& cache = config.values["cache"];
-    Settings settings{
-        .connection = request.connection.empty() ? connection : request.connection,
-        .defaultQueue = queue["queue"].text.empty() ? "default" : queue["queue"].text,
-        .timeZone = app["timezone"].text,
-        .production = app["env"].text == "production",
-        .cachePrefix = request.cachePrefix || !cache["prefix"].isString() ? request.cachePrefix : cache["prefix"].text,
-        .lockKeyFormat =
-            lockKeyFormatOf(request.laravelVersion.empty() ? config.values["version"].text : request.laravelVersion),
-        .cacheIsInDatabase = cache["driver"].text == "database",
-        .fixedNow = request.now};
+    const auto version =
+        versionIn(request.laravelVersion.empty() ? config.values["version"].text : request.laravelVersion);
+    Settings settings{.connection = request.connection.empty() ? connection : request.connection,
+                      .defaultQueue = queue["queue"].text.empty() ? "default" : queue["queue"].text,
+                      .timeZone = app["timezone"].text,
+                      .production = app["env"].text == "production",
+                      .cachePrefix = request.cachePrefix || !cache["prefix"].isString() ? request.cachePrefix
+                                                                                        : cache["prefix"].text,
+                      .lockKeyFormat = version ? std::optional(lockKeyFormatOf(*version)) : std::nullopt,
+                      .laravelVersion = version,
+                      .cacheStore = cache["name"].text,
+                      .cacheIsInDatabase = cache["driver"].text == "database",
+                      .fixedNow = request.now};
     if (!request.laravelVersion.empty() && !settings.lockKeyFormat) {
         throw Error(cat('"', request.laravelVersion, "\" is not a Laravel version from 8 on."),
                     "Write 10, 12 or 12.41.");

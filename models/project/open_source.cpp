@@ -30,7 +30,8 @@ std::unique_ptr<sql::SqlWorkspace> connectTo(const SourcePlan& plan, Access acce
                     "It needs jobs, failed_jobs or job_batches. Has `php artisan migrate` run?");
     }
     if (!plan.cacheFolder.empty()) {
-        workspace->useCache(file::makeLockStore(plan.lockFolder), file::makeCacheStore(plan.cacheFolder));
+        workspace->useCache(file::makeLockStore(plan.lockFolder, source.settings.laravelVersion, access),
+                            file::makeCacheStore(plan.cacheFolder, access));
     }
     return workspace;
 }

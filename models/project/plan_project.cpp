@@ -185,6 +185,9 @@ private:
             place(sql::Role::Locks, m_cache[m_cache["lock_connection"].text.empty() ? "connection" : "lock_connection"],
                   m_cache["lock_table"], "cache_locks");
         } else if (m_cache["driver"].text == "file") {
+            // This store puts no prefix before its keys.
+            m_plan.source.settings.cachePrefix = "";
+            m_plan.source.settings.outerCacheIsOpen = true;
             m_plan.cacheFolder = onThisMachine(m_cache["path"].text);
             m_plan.lockFolder =
                 m_cache["lock_path"].text.empty() ? m_plan.cacheFolder : onThisMachine(m_cache["lock_path"].text);

@@ -76,7 +76,7 @@ void Completion::findUniqueLock(Workspace& workspace) {
     if (stated.empty() && !unique) {
         return;
     }
-    if (!store.empty() && store != "database") {
+    if (!store.empty() && store != workspace.settings().cacheStore) {
         throw Error(cat("Its unique lock is in the cache store \"", store, "\", which is not open."));
     }
     workspace.requireLocks();

@@ -17,8 +17,18 @@ JobState Moment::stateOf(std::optional<UnixTime> reservedAt, UnixTime availableA
     return claimable ? JobState::Ready : JobState::Delayed;
 }
 
+JobState Moment::stateOf(const Job& job) const {
+    if (job.failure) {
+        return JobState::Failed;
+    }
+    return stateOf(job.reservedUntil ? *job.reservedUntil - retryAfter : job.reservedAt, job.availableAt);
+}
+
 std::optional<UnixTime> stateTime(const Job& job) {
-    return job.failure ? job.failure->failedAt : job.reservedAt.value_or(job.availableAt);
+    if (job.failure) {
+        return job.failure->failedAt;
+    }
+    return job.reservedAt || job.availableAt == 0 ? job.reservedAt : job.availableAt;
 }
 
 std::string_view nameOf(JobState state) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace qs {
 
@@ -19,6 +20,9 @@ struct Failure {
     std::optional<UnixTime> failedAt;
 };
 
+/// Names and values, for people to read.
+using Labels = std::vector<std::pair<std::string, std::string>>;
+
 /// A row of `jobs`, or, with `failure`, of `failed_jobs`.
 struct Job {
     JobId id = 0;
@@ -26,12 +30,20 @@ struct Job {
     std::string payload;
     std::int64_t attempts = 0;
     std::optional<UnixTime> reservedAt;
+    /// Both are 0 where the back end does not know.
     UnixTime availableAt = 0;
     UnixTime createdAt = 0;
     std::optional<Failure> failure;
     /// Whatever else its store needs to change the row or to put it back. Only that store reads it.
     std::string storeData;
+    /// When the reservation ends, where that is not the open connection's `retry_after` later.
+    std::optional<UnixTime> reservedUntil;
+    /// What only its back end says about it: a message's group, a priority.
+    Labels labels;
 };
+
+/// The label that holds the id by which Laravel knows a job, where that is not `Job::id`.
+constexpr std::string_view nativeIdLabel = "Message id";
 
 /// Which of the two lists: the jobs on a queue, or those that failed.
 enum class JobKind { Waiting, Failed };
@@ -44,9 +56,7 @@ struct Moment {
     Seconds retryAfter = 0;
 
     JobState stateOf(std::optional<UnixTime> reservedAt, UnixTime availableAt) const;
-    JobState stateOf(const Job& job) const {
-        return job.failure ? JobState::Failed : stateOf(job.reservedAt, job.availableAt);
-    }
+    JobState stateOf(const Job& job) const;
     bool isClaimable(std::optional<UnixTime> reservedAt, UnixTime availableAt) const {
         return claimableAt(reservedAt, availableAt) <= now;
     }
@@ -84,6 +94,8 @@ struct NewJob {
     UnixTime createdAt = 0;
     /// The failure that this job retries, if it does.
     const Job* retried = nullptr;
+    /// For an SQS FIFO queue. Empty leaves it to the job's class, or else to chance.
+    std::string_view deduplicationId;
 };
 
 } // namespace qs

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace qs {
 
@@ -22,6 +23,9 @@ enum class LockKeyFormat {
     Hashed,
 };
 
+/// Major and minor. When only the major version was given, the minor is higher than any real one.
+using LaravelVersion = std::pair<int, int>;
+
 /// What an application's configuration says about its queue, and the tables do not.
 struct Settings {
     /// The name of the queue connection, which failures record and pause keys contain.
@@ -35,8 +39,14 @@ struct Settings {
     /// Empty when not known. No lock is ever taken under a guess: PHP would not see it.
     std::optional<std::string> cachePrefix;
     std::optional<LockKeyFormat> lockKeyFormat;
-    /// False when the application keeps its cache, and so its locks, somewhere that is not open.
+    std::optional<LaravelVersion> laravelVersion;
+    /// The name of the default cache store, which also holds the locks.
+    std::string cacheStore = "database";
     bool cacheIsInDatabase = true;
+    /// The cache is in Redis or in files, and those are open.
+    bool outerCacheIsOpen = false;
+    /// The connections that are shown beside this one. Their queues are called "connection:queue".
+    std::vector<std::string> otherConnections;
     /// Why the application may have waiting jobs that cannot be seen from here; empty when all can be.
     std::string unseenJobs;
     /// Null unless the source is a project whose PHP may be run.
@@ -46,6 +56,8 @@ struct Settings {
     Clock clock = systemTime;
 
     UnixTime now() const { return fixedNow ? *fixedNow : clock(); }
+    /// Whether the locks and the cache that are open are the ones that the application uses.
+    bool reachesCache() const { return cacheIsInDatabase || outerCacheIsOpen; }
 };
 
 } // namespace qs

@@ -42,17 +42,19 @@ class JobList {
 public:
     virtual ~JobList() = default;
 
-    /// Visits the rows that exist when the scan starts, by id.
+    /// Visits the rows that exist when the scan starts: by id, or in a broker by queue and turn.
     virtual void scan(const Scan& scan, const SliceVisitor& visit) = 0;
     /// In a transaction the row then stays as it is.
     virtual std::optional<Job> find(JobId id) = 0;
     /// Adds this list's share to the counts of each queue.
     virtual void count(const Moment& moment, CountsByQueue& counts) = 0;
-    /// The highest id ever given out; its growth is the number of rows added.
+    /// Its growth is the number of rows added, where that is counted. In a table it is the highest id ever given out.
     virtual JobId lastId() = 0;
     /// False when the row is gone.
     virtual bool remove(JobId id) = 0;
 
+    /// Its changes are part of the workspace's transaction. Otherwise each holds at once.
+    virtual bool joinsTransaction() const { return false; }
     /// As find(), in the order of `ids` and without those that are gone. These rows have their `storeData`.
     virtual std::vector<Job> findAll(std::span<const JobId> ids);
     /// For rows from findAll(). A store that cannot lock them misses those that have changed since.
@@ -81,8 +83,14 @@ struct Placement {
     UnixTime availableAt = 0;
 };
 
+class Broker;
+
 class JobStore : public JobList {
 public:
+    /// Null for a table.
+    virtual Broker* broker() { return nullptr; }
+
+    /// Returns 0 where the id is not known before the commit.
     virtual JobId push(const NewJob& job) = 0;
     /// In order. Outside the workspace's transaction, those that it does not miss are confirmed when it returns.
     virtual Misses pushAll(std::span<const NewJob> jobs);

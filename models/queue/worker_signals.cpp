@@ -2,7 +2,23 @@
 
 #include "base/text.h"
 
+#include <algorithm>
+
 namespace qs {
+namespace {
+
+constexpr std::string_view pauseKeyStart = "illuminate:queue:paused:";
+
+bool isOfOtherConnection(const Settings& settings, std::string_view queue) {
+    return std::ranges::any_of(settings.otherConnections,
+                               [&](const std::string& other) { return queue.starts_with(other + ':'); });
+}
+
+} // namespace
+
+std::string pauseKeyOf(const Settings& settings, std::string_view queue) {
+    return cat(pauseKeyStart, isOfOtherConnection(settings, queue) ? "" : settings.connection + ':', queue);
+}
 
 WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::string>& knownQueues) {
     WorkerSignals found;
@@ -12,10 +28,10 @@ WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::str
     const Settings& settings = workspace.settings();
     const std::string restartKey = "illuminate:queue:restart";
     const std::string allPausedKey = "illuminate:queues:paused";
-    const std::string pausedStart = cat("illuminate:queue:paused:", settings.connection, ':');
+    const std::string pausedStart = cat(pauseKeyStart, settings.connection, ':');
     CacheStore::Search search{settings.cachePrefix, "illuminate:queue", {restartKey, allPausedKey}};
     for (const std::string& queue : knownQueues) {
-        search.likelyNames.push_back(pausedStart + queue);
+        search.likelyNames.push_back(pauseKeyOf(settings, queue));
     }
     for (const auto& [key, item] : workspace.cache()->entries(search, settings.now())) {
         if (key == restartKey) {
@@ -24,6 +40,8 @@ WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::str
             found.allPaused = true;
         } else if (key.starts_with(pausedStart)) {
             found.pausedQueues.insert(key.substr(pausedStart.size()));
+        } else if (key.starts_with(pauseKeyStart) && isOfOtherConnection(settings, key.substr(pauseKeyStart.size()))) {
+            found.pausedQueues.insert(key.substr(pauseKeyStart.size()));
         }
     }
     return found;

@@ -17,6 +17,9 @@ struct WorkerSignals {
     bool operator==(const WorkerSignals&) const = default;
 };
 
+/// The name, without the cache prefix, of the key that pauses a queue as the workspace calls it.
+std::string pauseKeyOf(const Settings& settings, std::string_view queue);
+
 /// A cache that cannot be listed is asked about `knownQueues`.
 WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::string>& knownQueues);
 

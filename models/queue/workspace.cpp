@@ -28,8 +28,9 @@ BatchStore& Workspace::requireBatches() {
 }
 
 LockStore& Workspace::requireLocks() {
-    if (!settings().cacheIsInDatabase) {
-        throw Error("The application keeps its locks outside this database.", "Its cache store must be `database`.");
+    if (!settings().reachesCache()) {
+        throw Error("The application keeps its locks outside this database.",
+                    "Open the project itself. Its cache store must be `database`, `redis` or `file`.");
     }
     return required(locks(), "cache_locks", "cache:table");
 }

@@ -9,6 +9,15 @@
 
 namespace qs {
 
+class Horizon;
+
+struct OpenBroker {
+    std::string connection;
+    /// What stands before its queues' names in this workspace: nothing, or "connection:".
+    std::string queuePrefix;
+    Broker* broker = nullptr;
+};
+
 /// The stores of one source, open for one thread. Any of them may be absent.
 class Workspace {
 public:
@@ -25,13 +34,19 @@ public:
     virtual JobStore* jobsOf(std::string_view connection) {
         return connection == settings().connection ? jobs() : nullptr;
     }
+    /// The back ends of jobs() that are not tables.
+    virtual std::vector<OpenBroker> brokers() { return {}; }
+    virtual Horizon* horizon() { return nullptr; }
     /// Whether one commit covers both the failures and that connection's jobs.
     virtual bool sharesCommitWithFailures(std::string_view connection) = 0;
 
     /// Runs `work` as the only writer, and keeps all of its changes or none. Keep it under 100 ms.
+    /// A broker has no transactions: what push() and the worker ask of it is sent after the commit, the rest at once.
     /// Where the two lists are in different databases, the one `gaining` jobs commits first: a crash between the
     /// commits then leaves a job in both, never in neither.
     virtual void transaction(const std::function<void()>& work, JobKind gaining = JobKind::Waiting) = 0;
+    /// As transaction(), for work that writes to the open connection's jobs alone.
+    virtual void jobsTransaction(const std::function<void()>& work) { transaction(work, JobKind::Failed); }
     /// Differs from its last value when another connection has written since.
     virtual std::int64_t changeToken() = 0;
     /// From now on, a stop request makes reads and waits throw Cancelled.
@@ -64,6 +79,9 @@ struct Source {
     /// Tells apart the queues of one database.
     std::string jobsTable;
     Inabilities inabilities;
+    /// What there is beyond jobs: Horizon's records, and queues that have controls of their own.
+    bool hasHorizon = false;
+    bool hasQueueControls = false;
 
     /// Safe to call from any thread. Throws Error.
     std::unique_ptr<Workspace> open(Access access, std::stop_token stop = {}) const {

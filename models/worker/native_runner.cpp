@@ -19,7 +19,7 @@ public:
     bool reaches(Workspace& workspace, std::string_view uuid, std::int64_t limit) {
         const std::string name = cat("job-exceptions:", uuid);
         const Settings& settings = workspace.settings();
-        CacheStore* cache = settings.cachePrefix && settings.cacheIsInDatabase ? workspace.cache() : nullptr;
+        CacheStore* cache = settings.cachePrefix && settings.reachesCache() ? workspace.cache() : nullptr;
         if (!cache) {
             return ++m_counts[name] >= limit && m_counts.erase(name) > 0;
         }
