@@ -156,7 +156,7 @@ void Inspector::read() {
             }
             const auto job = std::make_shared<const DecodedJob>(std::move(*row), settings, settings.now());
             job->exceptions();
-            return Reading{job, factsOf(*job), explainState(*job, settings.retryAfter)};
+            return Reading{job, factsOf(job->row(), job->payload()), explainState(*job, settings.retryAfter)};
         },
         [this](Reading reading) { display(std::move(reading)); },
         [this](const Error&) {

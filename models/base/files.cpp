@@ -6,6 +6,7 @@
 
 #include <QDir>
 #include <QFile>
+#include <QSaveFile>
 
 namespace qs {
 
@@ -26,6 +27,19 @@ std::string readInput(const std::string& path) {
         throw Error(cat(name, " is saved as UTF-16."), "Save it as UTF-8.");
     }
     return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
+}
+
+void writeOutput(const std::string& path, const std::function<void(const std::function<void(std::string_view)>&)>& fill) {
+    QSaveFile file(toQString(path));
+    const auto require = [&](bool done) {
+        if (!done) {
+            throw Error(cat(path, " cannot be written: ", file.errorString().toStdString(), '.'));
+        }
+    };
+    require(file.open(QIODevice::WriteOnly));
+    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    fill([&](std::string_view bytes) { require(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes)); });
+    require(file.commit());
 }
 
 std::string stateFolder(std::string_view name) {

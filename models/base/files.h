@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,9 @@ constexpr std::size_t maxInputBytes = 64'000'000;
 
 /// The whole file, without a UTF-8 byte-order mark; "-" is standard input. Throws Error.
 std::string readInput(const std::string& path);
+
+/// Makes a file that only the user can read out of what `fill` writes. If that throws, the path stays as it was.
+void writeOutput(const std::string& path, const std::function<void(const std::function<void(std::string_view)>&)>& fill);
 
 /// A folder of ours under XDG_STATE_HOME that only the user can enter, made on demand.
 std::string stateFolder(std::string_view name);

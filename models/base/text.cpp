@@ -79,6 +79,24 @@ std::string shortened(std::string_view text, std::size_t maxBytes) {
     return cat(text.substr(0, maxBytes), "…");
 }
 
+std::string indentation(std::size_t depth) {
+    constexpr std::size_t deepest = 32;
+    std::string spaces(2 * std::min(depth, deepest), ' ');
+    return spaces;
+}
+
+std::string hexDump(std::string_view bytes, std::size_t offset, std::size_t perLine) {
+    std::string text;
+    for (std::size_t at = 0; at < bytes.size(); at += perLine) {
+        std::string line(bytes.substr(at, perLine));
+        const QByteArray hex = borrowed(line).toHex(' ').leftJustified(static_cast<qsizetype>(perLine * 3));
+        std::ranges::replace_if(line, [](char byte) { return byte < ' ' || byte > '~'; }, '.');
+        text += cat(QByteArray::number(qulonglong{offset + at}).rightJustified(8).toStdString(), "  ",
+                    hex.toStdString(), ' ', line, '\n');
+    }
+    return text;
+}
+
 std::string printable(std::string_view bytes, Lines lines) {
     if (std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
         return std::string(bytes);

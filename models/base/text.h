@@ -49,6 +49,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// Cuts between characters and marks the cut with an ellipsis.
 std::string shortened(std::string_view text, std::size_t maxBytes);
 
+/// Two spaces a level. It stops growing at a depth that no screen shows, so that deep values cannot multiply a text.
+std::string indentation(std::size_t depth);
+/// Offsets, bytes and characters. `bytes` starts at `offset` in the whole.
+std::string hexDump(std::string_view bytes, std::size_t offset, std::size_t perLine = 16);
+
 enum class Lines { Join, Keep };
 /// Replaces whatever a terminal or a label would act on: control codes and direction overrides.
 std::string printable(std::string_view bytes, Lines lines = Lines::Join);

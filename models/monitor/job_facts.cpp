@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "payload/command.h"
+#include "payload/arguments.h"
+#include "payload/shapes.h"
 
 #include <algorithm>
-#include <span>
 
 namespace qs {
 namespace {
@@ -40,28 +40,33 @@ public:
     }
 
     void addContents(const Payload& payload) {
-        constexpr std::size_t mostModels = 20;
         add("Batch", payload.batchId(), Fact::Link::Batch);
-        const std::vector<ModelReference> models = modelsOf(payload.data());
-        for (const ModelReference& model : std::span(models).first(std::min(models.size(), mostModels))) {
-            add("Model", cat(model.path, ": ", model.label(),
-                             model.relations.empty() ? "" : cat(" with ", join(model.relations, ", "))));
-        }
-        add("Models", models.size() > mostModels ? cat("and ", models.size() - mostModels, " more") : "");
-        std::vector<std::string> chain = chainNamesOf(payload).value_or(std::vector<std::string>());
-        for (std::string& link : chain) {
-            link = std::string(php::shortClass(link));
-        }
-        add("Next in chain", join(chain, " → "));
+        add("Message group", payload.data()["messageGroup"].toText().value_or(""));
         add("Encrypted", payload.encrypted ? "yes" : "");
-        if (!payload.envelope.isNull()) {
+        if (payload.envelope.find("job")) {
             addLimits(readJobOptions(payload.envelope, "maxTries"));
         }
     }
 
     void addNames(const Payload& payload) {
         add("Name", payload.displayName());
-        add("Runs", payload.handlerName() == payload.displayName() ? "" : payload.handlerName());
+        const php::Value& command = payload.data();
+        const std::string_view kind = wrapperKind(command);
+        if (kind.empty()) {
+            add("Runs", payload.handlerName() == payload.displayName() ? "" : payload.handlerName());
+            return;
+        }
+        add("Kind", cat("queued ", kind));
+        add("Runs", kind == "listener" ? cat(realNameOf(command), '@', command["method"].text) : kind == "artisan command" ? realNameOf(command) : "");
+        add("Event", kind == "listener" ? givenArguments(command).text : "");
+        const php::Value& recipients = kind == "mail" ? command["mailable"]["to"] : command["notifiables"];
+        std::vector<std::string> names;
+        for (const php::Entry& recipient : contentsOf(recipients).entries) {
+            const php::Value& address = recipient.value[kind == "mail" ? "address" : "routes"];
+            names.push_back(address.isString() ? address.text : describeValue(address.isNull() ? recipient.value : address));
+        }
+        add("To", contentsOf(recipients).isArray() || recipients.isNull() ? join(names, ", ") : describeValue(recipients));
+        add("Channels", command["channels"].isArray() ? describeValue(command["channels"]) : "");
     }
 
     std::vector<Fact> take() { return std::move(m_facts); }
@@ -80,10 +85,9 @@ std::vector<Fact> factsOf(const Payload& payload) {
     return facts.take();
 }
 
-std::vector<Fact> factsOf(const DecodedJob& job) {
-    const Job& row = job.row();
+std::vector<Fact> factsOf(const Job& row, const Payload& payload) {
     FactList facts;
-    facts.addNames(job.payload());
+    facts.addNames(payload);
     facts.add("Queue", row.queue, Fact::Link::Queue);
     if (row.failure) {
         facts.add("Connection", row.failure->connection);
@@ -94,9 +98,9 @@ std::vector<Fact> factsOf(const DecodedJob& job) {
         facts.addTime("Reserved", row.reservedAt);
         facts.add("Attempts", cat(row.attempts));
     }
-    facts.addContents(job.payload());
+    facts.addContents(payload);
     facts.add("Row id", cat(row.id));
-    facts.add("UUID", job.uuid());
+    facts.add("UUID", payload.uuid().empty() && row.failure ? row.failure->uuid : payload.uuid());
     facts.add("Size", words::size(row.payload.size()));
     return facts.take();
 }

@@ -13,7 +13,7 @@ struct Fact {
 };
 
 std::vector<Fact> factsOf(const Payload& payload);
-std::vector<Fact> factsOf(const DecodedJob& job);
+std::vector<Fact> factsOf(const Job& row, const Payload& payload);
 
 /// What the job's state means, and what happens to it next.
 std::string explainState(const DecodedJob& job, Seconds retryAfter);

@@ -93,6 +93,7 @@ void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan
         return;
     }
     scan.queue = filter.queue();
+    scan.narrowing = filter.narrowing();
     scan.detail = std::max(scan.detail, filter.detail());
     const UnixTime now = workspace.settings().now();
     list->scan(scan, [&](std::vector<Job>& slice) {
@@ -107,7 +108,7 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
                            const std::function<void(const std::vector<JobId>&)>& partial) {
     if (query.sortKey != SortKey::Id) {
         RowSorter sorter;
-        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey)},
+        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey), .progress = query.progress},
                      [&](const DecodedJob& job) {
                          addSortValue(sorter, job, query.sortKey);
                          return true;
@@ -117,17 +118,44 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
     std::vector<JobId> ids;
     const auto started = Steady::now();
     Steady::duration reportAfter = std::chrono::milliseconds(15);
-    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns},
+    std::size_t reported = 0;
+    const auto reportIfDue = [&] {
+        if (partial && ids.size() > reported && Steady::now() - started > reportAfter) {
+            partial(ids);
+            reported = ids.size();
+            // Each report copies the list, so a long one is reported ever more seldom.
+            const Steady::duration spent = Steady::now() - started;
+            reportAfter = spent + (ids.size() < 100'000 ? std::min<Steady::duration>(spent * 2, std::chrono::milliseconds(250)) : spent * 2);
+        }
+    };
+    // A rare hit must not wait for the next one.
+    const auto progress = [&](double share) {
+        reportIfDue();
+        if (query.progress) {
+            query.progress(share);
+        }
+    };
+    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns, .progress = progress},
                  [&](const DecodedJob& job) {
                      ids.push_back(job.row().id);
-                     if (partial && (ids.size() < 1024 || ids.size() % 1024 == 0) &&
-                         Steady::now() - started > reportAfter) {
-                         partial(ids);
-                         reportAfter = (Steady::now() - started) * 3;
+                     if (ids.size() < 1024 || ids.size() % 1024 == 0) {
+                         reportIfDue();
                      }
                      return true;
                  });
     return ids;
+}
+
+std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter, ExportFormat format, const std::function<void(std::string_view)>& write, const std::function<void(double)>& progress) {
+    workspace.requireList(kind);
+    write(exportHeading(format));
+    std::int64_t rows = 0;
+    forEachMatch(workspace, kind, filter, {.newestFirst = kind == JobKind::Failed, .progress = progress}, [&](const DecodedJob& job) {
+        write(exportLine(format, job));
+        ++rows;
+        return true;
+    });
+    return rows;
 }
 
 std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::string& idOrUuid) {

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "payload/closure.h"
 #include "payload/command.h"
+#include "payload/shapes.h"
 
 #include <algorithm>
 #include <array>
@@ -15,20 +17,6 @@ using php::Type;
 using php::Value;
 
 constexpr std::size_t rowBytes = 240;
-
-/// Where Laravel's wrappers keep what the application gave them.
-const Value& unwrapped(const Value& command) {
-    if (command.text == "Illuminate\\Mail\\SendQueuedMailable") {
-        return command["mailable"];
-    }
-    if (command.text == "Illuminate\\Broadcasting\\BroadcastEvent") {
-        return command["event"];
-    }
-    if (command.text == "Illuminate\\Events\\CallQueuedListener" && command["data"]["0"].isObject()) {
-        return command["data"]["0"];
-    }
-    return argumentsOf(command);
-}
 
 std::string describeNested(const Value& value, int depth);
 
@@ -45,7 +33,7 @@ std::string describeEntries(const Value& container, int depth, bool skipPlumbing
         }
         text += text.empty() ? "" : ", ";
         if (!list) {
-            text.append(shortened(container.isObject() ? entry.name() : entry.key, rowBytes)).append(": ");
+            text.append(shortened(nameIn(container, entry), rowBytes)).append(": ");
         }
         text += describeNested(entry.value, depth);
     }
@@ -56,15 +44,18 @@ std::string describeObject(const Value& object, int depth) {
     if (object.text == modelIdentifierClass) {
         return readModelReference(object).label();
     }
-    if (object["date"].isString() && object["timezone"].isString()) {
-        return cat(object["date"].text.substr(0, 19), ' ', object["timezone"].text);
+    if (std::string date = dateText(object); !date.empty()) {
+        return date;
     }
-    if (object.text.ends_with("Collection") && object["items"].isArray()) {
-        return describeNested(object["items"], depth);
+    if (const Value& contents = contentsOf(object); &contents != &object) {
+        return describeNested(contents, depth);
+    }
+    if (object.text == closureClass) {
+        return shortened(toQString(shortened(object["code"].text, 4 * rowBytes)).simplified().toStdString(), rowBytes);
     }
     const std::string_view name = php::shortClass(object.text);
-    if (const auto id = object["attributes"]["id"].toText(); id && !id->empty()) {
-        return cat(name, " #", *id);
+    if (const std::string id = embeddedModelId(object); !id.empty()) {
+        return cat(name, " #", id);
     }
     if (depth == 0 || object.entries.empty() || name.ends_with("SerializableClosure")) {
         return std::string(name);
@@ -89,7 +80,9 @@ std::string describeNested(const Value& value, int depth) {
     case Type::Object:
         return describeObject(value, depth);
     case Type::Custom:
-        return std::string(php::shortClass(value.text));
+        return depth == 0 || !value.find("serialized")
+                   ? std::string(php::shortClass(value.text))
+                   : cat(php::shortClass(value.text), ' ', describeNested(value["serialized"], depth - 1));
     case Type::Enum: {
         std::string name(php::shortClass(value.text));
         return name.insert(std::min(name.find(':'), name.size()), ":");
@@ -102,85 +95,60 @@ std::string describeNested(const Value& value, int depth) {
     }
 }
 
-class PlainJsonWriter {
-public:
-    PlainJsonWriter(php::JsonWriter& json, const Value& root) : m_json(json), m_references(root) {}
-
-    void write(const Value& stored) {
-        const Value& value = m_references.resolve(stored);
-        if (stored.isReference()) {
-            writeShared(value);
-            return;
+void writePlain(php::JsonWriter& json, const Value& stored, Unfolding& unfolding) {
+    const Unfolding::Step step(unfolding, stored);
+    const Value& value = step.value();
+    if (!step.mayEnter()) {
+        json.beginObject()
+            .key("__reference")
+            .stringOrNull(value.isObject() ? shortened(value.text, rowBytes) : "")
+            .endObject();
+    } else if (value.isString() && !isUtf8(value.text)) {
+        json.beginObject().key("__base64").string(toBase64(value.text)).endObject();
+    } else if (value.type == Type::Enum) {
+        const std::size_t colon = value.text.find(':');
+        json.beginObject().key("__enum").string(value.text.substr(0, colon));
+        json.key("case").string(value.text.substr(colon + 1)).endObject();
+    } else if (value.isArray() || value.isObject() || value.type == Type::Custom) {
+        const bool list = value.isList();
+        list ? json.beginList() : json.beginObject();
+        if (!value.isArray()) {
+            json.key("__class").string(value.text);
         }
-        if (m_insideShared > 0) {
-            m_repeatedBytes += 8 + value.text.size();
+        for (const Entry& entry : value.entries) {
+            writePlain(list ? json : json.key(nameIn(value, entry)), entry.value, unfolding);
         }
-        if (value.isString() && !isUtf8(value.text)) {
-            m_json.beginObject().key("__base64").string(toBase64(value.text)).endObject();
-        } else if (value.type == Type::Enum) {
-            const std::size_t colon = value.text.find(':');
-            m_json.beginObject().key("__enum").string(value.text.substr(0, colon));
-            m_json.key("case").string(value.text.substr(colon + 1)).endObject();
-        } else if (value.isArray() || value.isObject() || value.type == Type::Custom) {
-            writeContainer(value);
-        } else {
-            m_json.value(value);
-        }
+        list ? json.endList() : json.endObject();
+    } else {
+        json.value(value);
     }
+}
 
-private:
-    /// References can multiply a small payload without end, so repeating has a budget.
-    void writeShared(const Value& target) {
-        constexpr std::size_t repeatBudget = 16'000'000;
-        constexpr std::size_t deepest = 1000;
-        if (target.isReference() || m_repeatedBytes > repeatBudget || m_open.size() > deepest ||
-            std::ranges::find(m_open, &target) != m_open.end()) {
-            m_json.beginObject().key("__reference").stringOrNull(target.isObject() ? target.text : "").endObject();
-            return;
-        }
-        ++m_insideShared;
-        write(target);
-        --m_insideShared;
-    }
-
-    void writeContainer(const Value& container) {
-        const bool list = container.isList();
-        m_open.push_back(&container);
-        list ? m_json.beginList() : m_json.beginObject();
-        if (!container.isArray()) {
-            m_json.key("__class").string(container.text);
-        }
-        for (const Entry& entry : container.entries) {
-            if (!list) {
-                m_json.key(container.isObject() ? entry.name() : entry.key);
-            }
-            m_repeatedBytes += m_insideShared > 0 ? 8 + entry.key.size() : 0;
-            write(entry.value);
-        }
-        list ? m_json.endList() : m_json.endObject();
-        m_open.pop_back();
-    }
-
-    php::JsonWriter& m_json;
-    php::References m_references;
-    std::vector<const Value*> m_open;
-    int m_insideShared = 0;
-    std::size_t m_repeatedBytes = 0;
-};
-
-void appendOutline(const Value& value, std::size_t indent, std::string& text) {
-    if (value.isString() && isUtf8(value.text)) {
-        text += cat('"', printable(value.text), "\"\n");
-        return;
-    }
-    if (value.entries.empty() || value.isInstanceOf(modelIdentifierClass)) {
+void appendOutline(const Value& stored, std::size_t depth, Unfolding& unfolding, std::string& text) {
+    const Unfolding::Step step(unfolding, stored);
+    const Value& value = step.value();
+    const Value& contents = contentsOf(value);
+    if (!step.mayEnter()) {
+        text +=
+            printable(cat("(the same ", value.isObject() ? shortened(value.text, rowBytes) : "value", " as above)")) +
+            '\n';
+    } else if (value.isString()) {
+        constexpr std::size_t shownBytes = 32;
+        const QByteArray start = QByteArray::fromStdString(value.text.substr(0, shownBytes)).toHex(' ');
+        text += isUtf8(value.text) ? cat('"', printable(value.text), "\"\n")
+                                   : cat(describeNested(value, 0), ": ", start.toStdString(),
+                                         value.text.size() > shownBytes ? "…\n" : "\n");
+    } else if (contents.entries.empty() || value.isInstanceOf(modelIdentifierClass) || !dateText(value).empty()) {
         text += printable(describeNested(value, 0)) + '\n';
-        return;
-    }
-    text += printable(value.isArray() ? describeNested(value, 0) : value.text) + '\n';
-    for (const Entry& entry : value.entries) {
-        text += cat(std::string(indent + 2, ' '), printable(value.isObject() ? entry.name() : entry.key), ": ");
-        appendOutline(entry.value, indent + 2, text);
+    } else {
+        text += printable(value.isArray() ? describeNested(value, 0) : value.text) + '\n';
+        for (const Entry& entry : contents.entries) {
+            const std::string visibility = visibilityText(contents, entry);
+            text += cat(indentation(depth + 1),
+                        printable(cat(nameIn(contents, entry), visibility.empty() ? "" : cat(" (", visibility, ')'))),
+                        ": ");
+            appendOutline(entry.value, depth + 1, unfolding, text);
+        }
     }
 }
 
@@ -206,7 +174,15 @@ std::string summarizeArguments(const Payload& payload) {
     if (!payload.isReadable()) {
         return payload.problem;
     }
-    const Value& arguments = payload.command ? unwrapped(*payload.command) : payload.data();
+    return summarizeData(payload.data());
+}
+
+std::string summarizeData(const Value& data) {
+    if (const auto closure = openClosure(data["closure"])) {
+        return (*closure)["use"].entries.empty() ? describeValue(*closure)
+                                                 : describeEntries((*closure)["use"], 2, false);
+    }
+    const Value& arguments = givenArguments(data);
     if (arguments.isArray() || arguments.isObject()) {
         return describeEntries(arguments, 2, arguments.isObject());
     }
@@ -214,12 +190,14 @@ std::string summarizeArguments(const Payload& payload) {
 }
 
 void writePlainJson(php::JsonWriter& json, const Value& value, const Value& root) {
-    PlainJsonWriter(json, root).write(value);
+    Unfolding unfolding(root);
+    writePlain(json, value, unfolding);
 }
 
 std::string outlineValue(const Value& value) {
     std::string text;
-    appendOutline(value, 0, text);
+    Unfolding unfolding(value);
+    appendOutline(value, 0, unfolding, text);
     return text;
 }
 

@@ -14,6 +14,8 @@ std::string describeValue(const php::Value& value);
 
 /// `author: Author #42, total: 129.5`, cut to a row's length; the problem, for a payload that cannot be read.
 std::string summarizeArguments(const Payload& payload);
+/// The same for a command, or a string job's data.
+std::string summarizeData(const php::Value& data);
 
 /// Plain JSON: property names lose their visibility, and references are written out. docs/commands.md has the forms.
 void writePlainJson(php::JsonWriter& json, const php::Value& value, const php::Value& root);

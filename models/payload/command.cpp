@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "payload/payload.h"
+#include "payload/shapes.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -15,18 +16,6 @@ namespace {
 
 constexpr std::string_view listenerClass = "Illuminate\\Events\\CallQueuedListener";
 constexpr std::string_view containerClass = "Illuminate\\Contracts\\Container\\Container";
-
-void collectModels(const php::Value& value, const std::string& path, std::vector<ModelReference>& models) {
-    if (value.isInstanceOf(modelIdentifierClass)) {
-        models.push_back(readModelReference(value, path));
-        return;
-    }
-    for (const php::Entry& entry : value.entries) {
-        if (!entry.value.entries.empty()) {
-            collectModels(entry.value, path.empty() ? std::string(entry.name()) : cat(path, '.', entry.name()), models);
-        }
-    }
-}
 
 std::optional<UnixTime> timeOfDate(const php::Value& date) {
     QDateTime time = QDateTime::fromString(toQString(date["date"].text), Qt::ISODate);
@@ -170,7 +159,13 @@ ModelReference readModelReference(const php::Value& identifier, std::string path
 
 std::vector<ModelReference> modelsOf(const php::Value& command) {
     std::vector<ModelReference> models;
-    collectModels(argumentsOf(command), "", models);
+    walk(argumentsOf(command), [&](const php::Value& value, const Path& path) {
+        const bool found = value.isInstanceOf(modelIdentifierClass);
+        if (found) {
+            models.push_back(readModelReference(value, textOf(path)));
+        }
+        return !found && (path.size() != 1 || path.front()->name() != "chained");
+    });
     return models;
 }
 

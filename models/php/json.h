@@ -60,6 +60,9 @@ private:
     bool m_needsComma = false;
 };
 
+/// What a JsonWriter wrote, with a line for each member.
+std::string indentJson(std::string_view compact);
+
 inline std::string encodeJson(const Value& value, JsonWriter::Escapes escapes = JsonWriter::Escapes::Minimal) {
     return JsonWriter(escapes).value(value).take();
 }

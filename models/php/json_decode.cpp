@@ -1,6 +1,9 @@
 #include "php/json.h"
 
 #include "base/text.h"
+#include "base/words.h"
+#include "php/json_mend.h"
+#include "php/salvage.h"
 #include "php/serialization.h"
 
 #include <nlohmann/json.hpp>
@@ -18,6 +21,8 @@ public:
     explicit TreeBuilder(JsonSource source) : m_source(source) {}
 
     Value take() { return std::move(m_root); }
+    /// Where the syntax broke, if that is what stopped the reading.
+    std::optional<std::size_t> errorOffset() const { return m_errorOffset; }
 
     bool null() { return put({}); }
     bool boolean(bool value) { return put(Value::boolean(value)); }
@@ -42,7 +47,8 @@ public:
         return true;
     }
 
-    static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
+    bool parse_error(std::size_t offset, const std::string& /*token*/, const std::exception& error) {
+        m_errorOffset = std::max<std::size_t>(offset, 1) - 1;
         std::string_view cause = error.what();
         cause.remove_prefix(cause.find("] ") + 2);
         // What was last read may be a secret.
@@ -60,6 +66,9 @@ private:
     };
 
     Value& place(Value value) {
+        if (++m_values > maxValues) {
+            throw Error(cat("The JSON has more values than the limit of ", words::number(maxValues), '.'));
+        }
         if (m_open.empty()) {
             return m_root = std::move(value);
         }
@@ -91,6 +100,8 @@ private:
     Value m_root;
     std::string m_key;
     std::vector<Container> m_open;
+    std::size_t m_values = 0;
+    std::optional<std::size_t> m_errorOffset;
 };
 
 void convert(simdjson::dom::element element, Value& value) {
@@ -157,6 +168,26 @@ Value decodeJson(std::string_view text, JsonSource source) {
     nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json, true,
                               source == JsonSource::Person);
     return builder.take();
+}
+
+Salvage salvageJson(std::string_view text) {
+    if (auto value = decodeQuickly(text)) {
+        return {.value = std::move(*value)};
+    }
+    const MendedJson mended(text);
+    TreeBuilder builder(JsonSource::Machine);
+    Salvage result{.repairs = mended.repairs()};
+    try {
+        nlohmann::json::sax_parse(mended.text(), &builder);
+    } catch (const Error& error) {
+        const std::size_t offset = mended.originalOffset(builder.errorOffset().value_or(0));
+        std::string_view cause = error.what();
+        cause.remove_prefix(contains(cause, " - ") ? cause.find(" - ") + 3 : 0);
+        cause.remove_suffix(1);
+        result.damage = Damage{offset, offset == text.size() ? "it is cut short" : std::string(cause)};
+    }
+    result.value = builder.take();
+    return result;
 }
 
 } // namespace qs::php

@@ -142,4 +142,28 @@ void JsonWriter::escapeUnit(char16_t unit) {
     m_text.append({'\\', 'u', hex[unit >> 12U], hex[(unit >> 8U) & 15U], hex[(unit >> 4U) & 15U], hex[unit & 15U]});
 }
 
+std::string indentJson(std::string_view compact) {
+    std::string text;
+    std::size_t depth = 0;
+    bool inString = false;
+    for (std::size_t at = 0; at < compact.size(); ++at) {
+        const char byte = compact[at];
+        const std::string_view pair = compact.substr(at, 2);
+        if (inString ? byte == '\\' : pair == "[]" || pair == "{}") {
+            text += pair;
+            ++at;
+        } else if (inString || byte == '"') {
+            text += byte;
+            inString = inString != (byte == '"');
+        } else if (byte == '{' || byte == '[' || byte == ',') {
+            text += cat(byte, '\n', indentation(byte == ',' ? depth : ++depth));
+        } else if (byte == '}' || byte == ']') {
+            text += cat('\n', indentation(--depth), byte);
+        } else {
+            text.append(1, byte).append(byte == ':' ? " " : "");
+        }
+    }
+    return text;
+}
+
 } // namespace qs::php

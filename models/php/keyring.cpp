@@ -5,11 +5,13 @@
 #include "php/json.h"
 
 #include <QMessageAuthenticationCode>
+#include <QRegularExpression>
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 
 #include <memory>
+#include <mutex>
 
 namespace qs::php {
 namespace {
@@ -80,6 +82,37 @@ std::optional<std::string> runCipher(bool encrypting, const std::string& input, 
 
 } // namespace
 
+struct Keyring::Lent {
+    std::mutex mutex;
+    std::vector<std::string> keys;
+
+    std::vector<std::string> copy() {
+        const std::scoped_lock lock(mutex);
+        return keys;
+    }
+};
+
+Keyring::Keyring() : m_lent(std::make_shared<Lent>()) {}
+
+void Keyring::lend(std::string_view typed, std::string_view envelope) const {
+    static const QRegularExpression line(uR"(^(?:(?:export\s+)?APP_\w+\s*=\s*)?(["']?)(.*)\1$)"_qs);
+    const std::string setting = line.match(toQString(trimmed(typed))).captured(2).toStdString();
+    Keyring alone;
+    // A double click selects a key without its prefix.
+    alone.add(setting.size() == 44 || setting.size() == 24 ? "base64:" + setting : setting);
+    try {
+        alone.decrypt(envelope);
+    } catch (const Error&) {
+        throw Error("This key does not decrypt the job.", "It may have been queued under an earlier key.");
+    }
+    const std::scoped_lock lock(m_lent->mutex);
+    m_lent->keys.push_back(alone.m_keys.front());
+}
+
+std::size_t Keyring::lentCount() const {
+    return m_lent->copy().size();
+}
+
 void Keyring::add(std::string_view setting) {
     constexpr std::string_view prefix = "base64:";
     std::string key =
@@ -91,11 +124,13 @@ void Keyring::add(std::string_view setting) {
 }
 
 std::string Keyring::decrypt(std::string_view envelope) const {
-    if (m_keys.empty()) {
+    std::vector<std::string> keys = m_lent->copy();
+    keys.insert(keys.begin(), m_keys.begin(), m_keys.end());
+    if (keys.empty()) {
         throw Error("The command is encrypted.", "Load the application's .env file to read it.");
     }
     Sealed sealed = unpack(envelope);
-    for (const std::string& key : m_keys) {
+    for (const std::string& key : keys) {
         if (!sealed.isGcm() && macOf(sealed, key) != sealed.mac) {
             continue;
         }

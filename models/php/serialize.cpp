@@ -7,6 +7,8 @@ namespace {
 
 class Serializer {
 public:
+    explicit Serializer(bool measuring) : m_measuring(measuring) {}
+
     void write(const Value& value, std::string& out) {
         if (value.type != Type::ValueReference) {
             ++m_slots;
@@ -79,12 +81,16 @@ private:
 
     std::size_t slotOfTarget(const Value& reference) const {
         const auto found = m_slotOf.find(static_cast<std::uint64_t>(reference.number));
+        if (found == m_slotOf.end() && m_measuring) {
+            return m_slots;
+        }
         if (found == m_slotOf.end()) {
             throw Error("It shares a value with another part of the payload.");
         }
         return found->second;
     }
 
+    bool m_measuring;
     std::size_t m_slots = 0;
     std::unordered_map<std::uint64_t, std::size_t> m_slotOf;
 };
@@ -93,8 +99,14 @@ private:
 
 std::string serialize(const Value& value) {
     std::string out;
-    Serializer().write(value, out);
+    Serializer(false).write(value, out);
     return out;
+}
+
+std::size_t serializedSize(const Value& value) {
+    std::string out;
+    Serializer(true).write(value, out);
+    return out.size();
 }
 
 } // namespace qs::php

@@ -178,18 +178,34 @@ std::string formatReal(double value) {
 }
 
 const Value& References::resolve(const Value& value) {
-    if (value.isReference() && m_targets.empty()) {
+    if (!value.isReference()) {
+        return value;
+    }
+    if (m_targets.empty()) {
         index(*m_root);
     }
-    const auto found = value.isReference() ? m_targets.find(static_cast<std::uint64_t>(value.number)) : m_targets.end();
-    return found == m_targets.end() ? value : *found->second;
+    const auto found = m_targets.find(static_cast<std::uint64_t>(value.number));
+    return found == m_targets.end() || !found->second ? value : *found->second;
 }
 
+/// Only the few values that are referred to are kept.
 void References::index(const Value& value) {
-    m_targets.emplace(value.identity, &value);
-    for (const Entry& entry : value.entries) {
-        index(entry.value);
-    }
+    const auto visit = [](const auto& self, const Value& parent, const auto& act) -> void {
+        act(parent);
+        for (const Entry& entry : parent.entries) {
+            self(self, entry.value, act);
+        }
+    };
+    visit(visit, value, [this](const Value& part) {
+        if (part.isReference()) {
+            m_targets.emplace(static_cast<std::uint64_t>(part.number), nullptr);
+        }
+    });
+    visit(visit, value, [this](const Value& part) {
+        if (const auto wanted = m_targets.find(part.identity); wanted != m_targets.end() && !wanted->second) {
+            wanted->second = &part;
+        }
+    });
 }
 
 } // namespace qs::php

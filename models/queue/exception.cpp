@@ -45,6 +45,31 @@ Exception parseHeader(std::string_view header) {
     return exception;
 }
 
+/// Calls `visit(header, trace)` for each exception, innermost first. The trace starts after its "#0 ".
+void forEachThrowable(std::string_view text, const auto& visit) {
+    constexpr std::string_view traceMark = "\nStack trace:\n#0 ";
+    constexpr std::string_view nextMark = "{main}\n\nNext ";
+    while (!text.empty()) {
+        const std::size_t trace = text.find(traceMark);
+        const std::size_t next = text.find(nextMark, trace);
+        visit(text.substr(0, trace), trace == notFound ? std::string_view() : text.substr(0, next).substr(trace + traceMark.size()));
+        text.remove_prefix(next == notFound ? text.size() : next + nextMark.size());
+    }
+}
+
+/// "file(line): call", where the file of a closure is its source and has lines and brackets of its own.
+Frame parseFrame(std::string_view text) {
+    constexpr std::size_t longest = 2000;
+    for (std::size_t close = text.find("): "); close != notFound && close < longest * 10; close = text.find("): ", close + 1)) {
+        const std::size_t open = text.rfind('(', close);
+        if (const auto line = open == notFound ? std::nullopt : parseInteger(text.substr(open + 1, close - open - 1))) {
+            return {shortened(text.substr(0, open), longest), *line, shortened(text.substr(close + 3), longest)};
+        }
+    }
+    constexpr std::string_view internal = "[internal function]: ";
+    return {.call = shortened(text.substr(text.starts_with(internal) ? internal.size() : 0), longest)};
+}
+
 } // namespace
 
 std::string Exception::headline() const {
@@ -53,18 +78,38 @@ std::string Exception::headline() const {
     return cat(name, name.empty() || firstLine.empty() ? "" : ": ", firstLine);
 }
 
-std::vector<Exception> parseExceptions(std::string_view text) {
-    constexpr std::string_view traceMark = "\nStack trace:\n#0 ";
-    constexpr std::string_view nextMark = "{main}\n\nNext ";
-    std::vector<Exception> exceptions;
-    while (!text.empty()) {
-        const std::size_t trace = text.find(traceMark);
-        exceptions.push_back(parseHeader(text.substr(0, trace)));
-        const std::size_t next = text.find(nextMark, trace);
-        text.remove_prefix(next == notFound ? text.size() : next + nextMark.size());
+bool Frame::isVendor() const {
+    return file.empty() || contains(file, "/vendor/") || contains(file, "\\vendor\\") || file.starts_with("/usr/share/php/") || file.ends_with("/artisan");
+}
+
+std::string Frame::place() const {
+    if (contains(file, "closure://")) {
+        return cat("(a serialized closure):", line);
     }
+    return file.empty() ? "(PHP itself)" : cat(file, ':', line);
+}
+
+std::vector<Exception> parseExceptions(std::string_view text) {
+    std::vector<Exception> exceptions;
+    forEachThrowable(text, [&](std::string_view header, std::string_view /*trace*/) { exceptions.push_back(parseHeader(header)); });
     std::ranges::reverse(exceptions);
     return exceptions;
+}
+
+std::vector<std::vector<Frame>> parseTraces(std::string_view text) {
+    constexpr std::size_t mostFrames = 300;
+    std::vector<std::vector<Frame>> traces;
+    forEachThrowable(text, [&](std::string_view /*header*/, std::string_view trace) {
+        std::vector<Frame>& frames = traces.emplace_back();
+        while (!trimmed(trace).empty() && !trace.starts_with("{main}") && frames.size() < mostFrames) {
+            const std::string mark = cat("\n#", frames.size() + 1, ' ');
+            const std::size_t end = trace.find(mark);
+            frames.push_back(parseFrame(trace.substr(0, end)));
+            trace.remove_prefix(end == notFound ? trace.size() : end + mark.size());
+        }
+    });
+    std::ranges::reverse(traces);
+    return traces;
 }
 
 std::string formatException(const Exception& exception) {

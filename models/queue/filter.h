@@ -1,20 +1,32 @@
 #pragma once
 
+#include "base/error.h"
 #include "queue/decoded_job.h"
 #include "queue/stores.h"
 
 namespace qs {
 
+/// A mistake in a query, and the term that has it, in bytes.
+class FilterError : public Error {
+public:
+    FilterError(const std::string& message, const std::string& advice, std::size_t termStart, std::size_t termEnd)
+        : Error(message, advice), start(termStart), end(termEnd) {}
+
+    std::size_t start;
+    std::size_t end;
+};
+
 /// The query of the search box and of `--filter`. docs/search.md has the language.
 class Filter {
 public:
     Filter() = default;
-    /// Throws an Error that points at the place.
+    /// Throws FilterError.
     explicit Filter(std::string_view query);
 
     /// A term that matches exactly this value, whatever it contains.
     static std::string term(std::string_view qualifier, std::string_view value);
 
+    const std::string& query() const { return m_query; }
     bool isEmpty() const { return m_terms.empty(); }
     bool matches(const DecodedJob& job) const;
     bool matches(const Batch& batch) const;
@@ -28,6 +40,8 @@ public:
 
     /// The one queue that all matches are in, if there is one.
     std::optional<std::string> queue() const;
+    /// What a store may use to pass over rows that cannot match.
+    std::optional<Narrowing> narrowing() const;
     /// How much of a row matches() reads.
     Detail detail() const;
     /// The matches can change while neither the rows nor their states do.
@@ -61,11 +75,12 @@ public:
         std::int64_t most = 0;
         /// Text that every matching row has in its stored bytes, which rules most rows out without decoding.
         std::string marker;
-        /// From 1, in bytes.
-        std::size_t column = 0;
+        /// In the query, in bytes.
+        std::size_t start = 0;
     };
 
 private:
+    std::string m_query;
     std::vector<Term> m_terms;
 };
 

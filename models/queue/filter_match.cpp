@@ -1,19 +1,14 @@
 #include "queue/filter.h"
 
 #include "base/text.h"
-#include "payload/arguments.h"
-#include "payload/command.h"
 #include "queue/cause.h"
+#include "queue/filter_payload.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace qs {
 namespace {
-
-bool containsAnyCase(std::string_view text, const std::string& part) {
-    return toQString(text).contains(toQString(part), Qt::CaseInsensitive);
-}
 
 /// Sets the bit that tells ASCII's cases apart, eight bytes at a time. That lets a little too much through, never too
 /// little.
@@ -32,9 +27,8 @@ bool hasMarker(const std::string& stored, const std::string& marker) {
     return contains(folded(stored, storedWords), folded(marker, markerWords));
 }
 
-/// Every ciphertext starts with the base64 of {"iv":, and may hide anything.
 bool payloadMayMatch(const Job& row, const Filter::Term& term) {
-    return hasMarker(row.payload, term.marker) || contains(row.payload, "eyJpdiI6");
+    return hasMarker(row.payload, term.marker) || contains(row.payload, Narrowing::ciphertextStart);
 }
 
 bool exceptionMatches(const DecodedJob& job, const Filter::Term& term) {
@@ -42,57 +36,6 @@ bool exceptionMatches(const DecodedJob& job, const Filter::Term& term) {
            std::ranges::any_of(job.exceptions(), [&](const Exception& exception) {
                return containsAnyCase(cat(exception.className, ": ", exception.message), term.value);
            });
-}
-
-bool valueContains(const php::Value& value, const std::string& part) {
-    if (value.isInstanceOf(modelIdentifierClass)) {
-        return valueContains(value["class"], part) || valueContains(value["id"], part);
-    }
-    return containsAnyCase(value.type == php::Type::Bool ? "" : value.toText().value_or(value.text), part) ||
-           std::ranges::any_of(value.entries,
-                               [&](const php::Entry& entry) { return valueContains(entry.value, part); });
-}
-
-/// A whole class name, or its last parts.
-bool namesClass(std::string_view className, std::string_view wanted) {
-    const QString name = toQString(cat('\\', className));
-    return name.endsWith(toQString(wanted.starts_with('\\') ? std::string(wanted) : cat('\\', wanted)),
-                         Qt::CaseInsensitive);
-}
-
-bool classMatches(const Payload& payload, const std::string& wanted) {
-    const std::string handler = payload.handlerName();
-    return namesClass(payload.displayName(), wanted) || namesClass(payload.commandClass(), wanted) ||
-           namesClass(handler, wanted) || namesClass(handler.substr(0, handler.find('@')), wanted);
-}
-
-bool modelMatches(const Payload& payload, std::string_view wanted) {
-    const std::size_t hash = wanted.find('#');
-    return std::ranges::any_of(modelsOf(payload.data()), [&](const ModelReference& model) {
-        return namesClass(model.className, wanted.substr(0, hash)) &&
-               (hash == std::string_view::npos || std::ranges::count(model.ids(), wanted.substr(hash + 1)) > 0);
-    });
-}
-
-bool argumentMatches(const Payload& payload, const Filter::Term& term) {
-    const php::Value* argument = argumentsOf(payload.data()).findPath(term.path);
-    return argument && (argument->isString() ? argument->text : describeValue(*argument)) == term.value;
-}
-
-bool payloadMatches(const Payload& payload, const Filter::Term& term) {
-    switch (term.field) {
-    case Filter::Field::Class:
-        return classMatches(payload, term.value);
-    case Filter::Field::Batch:
-        return payload.batchId() == term.value;
-    case Filter::Field::Model:
-        return modelMatches(payload, term.value);
-    case Filter::Field::Argument:
-        return argumentMatches(payload, term);
-    default:
-        return containsAnyCase(payload.displayName(), term.value) || containsAnyCase(payload.uuid(), term.value) ||
-               valueContains(payload.data(), term.value);
-    }
 }
 
 bool jobMatches(const DecodedJob& job, const Filter::Term& term) {
@@ -181,6 +124,17 @@ std::optional<std::string> Filter::queue() const {
     const auto found =
         std::ranges::find_if(m_terms, [](const Term& term) { return term.field == Field::Queue && !term.negated; });
     return found == m_terms.end() ? std::nullopt : std::optional(found->value);
+}
+
+std::optional<Narrowing> Filter::narrowing() const {
+    std::optional<Narrowing> best;
+    for (const Term& term : m_terms) {
+        // A failure's uuid may be in its column alone.
+        if (!term.negated && term.field != Field::Uuid && term.marker.size() > (best ? best->marker.size() : 0)) {
+            best = {.marker = term.marker, .inPayload = term.field != Field::Exception, .inException = term.field == Field::Text || term.field == Field::Exception, .inQueue = term.field == Field::Text};
+        }
+    }
+    return best;
 }
 
 Detail Filter::detail() const {

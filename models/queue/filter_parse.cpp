@@ -2,6 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "queue/qualifiers.h"
+
+#include <QList>
 
 #include <algorithm>
 #include <array>
@@ -12,31 +15,20 @@ namespace {
 using Field = Filter::Field;
 using Term = Filter::Term;
 
-struct Qualifier {
-    std::string_view name;
-    Field field;
-};
-
-constexpr auto qualifiers = std::to_array<Qualifier>({{"queue", Field::Queue},
-                                                      {"state", Field::State},
-                                                      {"id", Field::Id},
-                                                      {"attempts", Field::Attempts},
-                                                      {"since", Field::Since},
-                                                      {"class", Field::Class},
-                                                      {"batch", Field::Batch},
-                                                      {"uuid", Field::Uuid},
-                                                      {"model", Field::Model},
-                                                      {"exception", Field::Exception},
-                                                      {"cause", Field::Cause},
-                                                      {"kind", Field::Kind}});
-
-[[noreturn]] void reject(const Term& term, const std::string& cause, const std::string& advice = {}) {
-    throw Error(cat("The filter is wrong at column ", term.column, ": ", cause, '.'), advice);
+[[noreturn]] void reject(std::string_view query, const Term& term, const std::string& cause,
+                         const std::string& advice = {}) {
+    throw FilterError(cat("The filter is wrong at column ", toQString(query.substr(0, term.start)).toUcs4().size() + 1,
+                          ": ", cause, '.'),
+                      advice, term.start, std::min(query.find(' ', term.start), query.size()));
 }
 
-/// The longest run of characters that JSON and PHP store as they are.
-std::string markerOf(std::string_view value) {
-    const auto isStoredAsIs = [](char byte) { return byte >= ' ' && byte <= '~' && !contains("\"\\/", {&byte, 1}); };
+/// The longest run of characters that PHP and every JSON writer store as they are.
+std::string markerOf(std::string_view typed) {
+    const std::string composed = toQString(typed).normalized(QString::NormalizationForm_C).toStdString();
+    const std::string_view value = composed;
+    const auto isStoredAsIs = [](char byte) {
+        return byte > 0 && (std::isalnum(byte) != 0 || contains(" -_.,:@#", {&byte, 1}));
+    };
     std::string_view longest;
     for (const char* at = value.begin(); at != value.end();) {
         const char* end = std::find_if_not(at, value.end(), isStoredAsIs);
@@ -48,13 +40,13 @@ std::string markerOf(std::string_view value) {
     return std::string(longest);
 }
 
-void readRange(Term& term) {
+void readRange(std::string_view query, Term& term) {
     const std::size_t digits = std::min(term.value.find_first_not_of("<>="), term.value.size());
     const std::string comparison = term.value.substr(0, digits);
     const auto number = parseInteger(term.value.substr(digits));
     if (!number || *number < 0 || *number == std::numeric_limits<std::int64_t>::max() ||
         !contains(" <= >= = < >  ", cat(' ', comparison, ' '))) {
-        reject(term, cat('"', term.value, "\" is not a number or a comparison"), "Write 3, >2 or <=5.");
+        reject(query, term, cat('"', term.value, "\" is not a number or a comparison"), "Write 3, >2 or <=5.");
     }
     const std::int64_t step = comparison.ends_with('=') ? 0 : 1;
     term.least = term.most = *number;
@@ -67,12 +59,12 @@ void readRange(Term& term) {
     }
 }
 
-void readAge(Term& term) {
+void readAge(std::string_view query, Term& term) {
     constexpr std::array<Seconds, 4> lengths{1, 60, 3600, 86'400};
     const std::size_t unit = std::string_view("smhd").find(term.value.back());
     const auto amount = parseInteger(term.value.substr(0, term.value.size() - 1));
     if (unit == std::string_view::npos || !amount || *amount < 0 || *amount > longestSpan) {
-        reject(term, cat('"', term.value, "\" is not a length of time"), "Write 90s, 15m, 2h or 7d.");
+        reject(query, term, cat('"', term.value, "\" is not a length of time"), "Write 90s, 15m, 2h or 7d.");
     }
     term.most = *amount * lengths.at(unit);
 }
@@ -86,17 +78,21 @@ public:
         if (m_at == m_query.size()) {
             return std::nullopt;
         }
-        Term term{.negated = m_query[m_at] == '-', .column = m_at + 1};
+        Term term{.negated = m_query[m_at] == '-', .start = m_at};
         m_at += term.negated ? 1 : 0;
         readQualifier(term);
         readValue(term);
         if (term.field == Field::Id || term.field == Field::Attempts) {
-            readRange(term);
+            readRange(m_query, term);
         } else if (term.field == Field::Since) {
-            readAge(term);
+            readAge(m_query, term);
         } else if (term.field == Field::Model) {
             term.marker = markerOf(term.value.substr(0, term.value.find('#')));
-        } else if (term.field != Field::Argument && term.field != Field::Cause) {
+        } else if (term.field == Field::Argument) {
+            // A position in a JSON list is not written down; a name always is.
+            const std::string name = term.path.substr(0, term.path.find('.'));
+            term.marker = parseInteger(name) ? "" : markerOf(name);
+        } else if (term.field == Field::Text || (term.field >= Field::Class && term.field < Field::Cause)) {
             // A callable's name is put together from two stored parts.
             term.marker =
                 markerOf(term.value.substr(0, term.field == Field::Class ? term.value.find('@') : std::string::npos));
@@ -112,17 +108,21 @@ private:
             return;
         }
         const std::string_view name = rest.substr(0, colon);
-        if (const auto* known = std::ranges::find(qualifiers, name, &Qualifier::name); known != qualifiers.end()) {
+        if (name == "arg" || name == "arg.") {
+            reject(m_query, term, "the argument's name is missing", "Write arg.order.id:7.");
+        }
+        if (const auto known = std::ranges::find(allQualifiers(), name, &Qualifier::name);
+            known != allQualifiers().end()) {
             term.field = known->field;
         } else if (name.starts_with("arg.")) {
             term.field = Field::Argument;
             term.path = name.substr(4);
         } else if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos ||
-                   rest.substr(colon).starts_with("://")) {
+                   rest.substr(colon).starts_with("://") || rest.substr(colon).starts_with("::")) {
             return;
         } else {
             reject(
-                term, cat("there is no qualifier \"", name, ":\""),
+                m_query, term, cat("there is no qualifier \"", name, ":\""),
                 "Use queue:, class:, state:, model:, arg.NAME:, exception:, batch:, uuid:, id:, attempts: or since:, "
                 "or put the text in quotes.");
         }
@@ -139,7 +139,7 @@ private:
             while (m_query.substr(m_at).starts_with('"')) {
                 const std::size_t close = m_query.find('"', m_at + 1);
                 if (close == std::string_view::npos) {
-                    reject(term, "the quote is never closed");
+                    reject(m_query, term, "the quote is never closed");
                 }
                 term.value += m_query.substr(m_at + 1, close - m_at - 1);
                 m_at = close + 1;
@@ -150,7 +150,7 @@ private:
             }
         }
         if (term.value.empty()) {
-            reject(term, "a value is missing");
+            reject(m_query, term, "a value is missing");
         }
     }
 
@@ -160,7 +160,7 @@ private:
 
 } // namespace
 
-Filter::Filter(std::string_view query) {
+Filter::Filter(std::string_view query) : m_query(query) {
     QueryReader reader(query);
     while (auto term = reader.next()) {
         m_terms.push_back(std::move(*term));
@@ -182,36 +182,17 @@ std::string Filter::term(std::string_view qualifier, std::string_view value) {
 }
 
 void Filter::requireSuitedTo(Rows rows) const {
-    struct Vocabulary {
-        std::string_view noun;
-        std::vector<Field> fields;
-        std::string_view states;
-    };
-    static const std::array<Vocabulary, 4> vocabularies{{
-        {"jobs",
-         {Field::Text, Field::Queue, Field::State, Field::Id, Field::Attempts, Field::Since, Field::Class, Field::Batch,
-          Field::Uuid, Field::Model, Field::Argument, Field::Exception, Field::Cause},
-         "ready, delayed, reserved, expired, failed"},
-        {"batches",
-         {Field::Text, Field::State, Field::Batch},
-         "running, finished, cancelled, failed, stranded, missing-jobs, empty"},
-        {"locks", {Field::Text, Field::State, Field::Class, Field::Kind}, "held, expired, orphan"},
-        {"this list", {Field::Text}, ""},
-    }};
-    const Vocabulary& vocabulary = vocabularies.at(static_cast<std::size_t>(rows));
-    const auto requireOneOf = [](const Term& term, std::string_view choices) {
-        if (const auto names = split(choices, ','); std::ranges::find(names, term.value) == names.end()) {
-            reject(term, cat('"', term.value, "\" is not one of ", choices));
-        }
-    };
+    constexpr std::array nouns{"jobs", "batches", "locks", "this list"};
+    const std::vector<Qualifier> suited = qualifiersFor(rows);
     for (const Term& term : m_terms) {
-        if (std::ranges::find(vocabulary.fields, term.field) == vocabulary.fields.end()) {
-            reject(term, cat("this qualifier does not apply to ", vocabulary.noun));
+        const auto qualifier = std::ranges::find(suited, term.field, &Qualifier::field);
+        if (term.field != Field::Text && qualifier == suited.end()) {
+            reject(m_query, term, cat("this qualifier does not apply to ", nouns.at(static_cast<std::size_t>(rows))));
         }
-        if (term.field == Field::State) {
-            requireOneOf(term, vocabulary.states);
-        } else if (term.field == Field::Kind) {
-            requireOneOf(term, "unique, overlap, other");
+        if (term.field == Field::State || term.field == Field::Kind) {
+            if (const auto choices = choicesFor(qualifier->name, rows); std::ranges::count(choices, term.value) == 0) {
+                reject(m_query, term, cat('"', term.value, "\" is not one of ", join(choices, ", ")));
+            }
         }
     }
 }

@@ -6,6 +6,29 @@ namespace qs::sql {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// It lets through at least what the filter does, whatever the column's type and collation. A `_` in the marker is a
+/// wildcard, which only widens it.
+std::string narrowingClause(const Narrowing& narrowing, Driver driver, std::vector<Param>& values, const std::string& pattern) {
+    std::vector<std::string> tests{"1 = 0"};
+    const auto add = [&](std::string_view column) {
+        tests.push_back(driver == Driver::Postgres ? cat("lower(", column, "::text COLLATE \"C\") LIKE ?") : cat("CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_general_ci LIKE ?"));
+        values.emplace_back(pattern);
+    };
+    for (const auto& [column, wanted] : {std::pair{"queue", narrowing.inQueue}, {"payload", narrowing.inPayload}, {"exception", narrowing.inException}}) {
+        if (wanted) {
+            add(column);
+        }
+    }
+    if (narrowing.inPayload) {
+        tests.push_back(driver == Driver::Postgres ? cat("payload::text LIKE '%", Narrowing::ciphertextStart, "%'") : cat("CAST(payload AS BINARY) LIKE '%", Narrowing::ciphertextStart, "%'"));
+    }
+    return cat(" AND (", join(tests, " OR "), ')');
+}
+
+} // namespace
+
 SlicedTable::SlicedTable(const Table& table)
     : m_connection(table.connection),
       m_name(table.name),
@@ -20,35 +43,60 @@ void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVi
     const bool server = m_connection.isServer();
     // Without an index, one step could pass over the whole table.
     const bool byQueue = scan.queue && m_indexedByQueue;
+    // In this process, testing a row is quicker than LIKE. From a server, it is the sending that costs.
+    const bool narrowed = server && scan.narrowing;
+    const std::string pattern = narrowed ? cat('%', QByteArray::fromStdString(scan.narrowing->marker).toLower().toStdString(), '%') : "";
+    std::vector<Param> values{JobId{0}, JobId{0}};
+    if (byQueue) {
+        values.emplace_back(*scan.queue);
+    }
     const std::string statement = cat("SELECT id, ", columns, " FROM ", m_quotedName, " WHERE id > ? AND id <= ?",
-                                      byQueue ? " AND queue = ?" : "", " ORDER BY id", scan.newestFirst ? " DESC" : "",
+                                      byQueue ? " AND queue = ?" : "", narrowed ? narrowingClause(*scan.narrowing, m_connection.driver(), values, pattern) : "", " ORDER BY id", scan.newestFirst ? " DESC" : "",
                                       server ? cat(" LIMIT ", serverRows) : "");
-    JobId after = std::numeric_limits<std::int32_t>::min();
-    JobId through = highestId();
-    for (bool more = true; more;) {
-        more = false;
+    IdRange left{std::numeric_limits<std::int32_t>::min(), highestId()};
+    if (scan.progress) {
+        left.after = idIn(left, false).value_or(left.through + 1) - 1;
+    }
+    const double all = left.size();
+    while (left.after < left.through) {
+        const IdRange asked = narrowed ? nextWindow(left, scan.newestFirst) : left;
         const auto deadline = Steady::now() + longestRead;
         bool overdue = false;
         std::size_t rows = 0;
-        const RowVisitor visit = [&](const Row& row) {
+        JobId reached = scan.newestFirst ? asked.after : asked.through;
+        values[0] = asked.after;
+        values[1] = asked.through;
+        m_connection.query(statement, Params(values), [&](const Row& row) {
             overdue = ++rows % 64 == 0 && !server && Steady::now() > deadline;
             const bool full = !take(row);
-            more = server ? rows == serverRows : full || overdue;
-            if (more) {
-                (scan.newestFirst ? through : after) = row.integer(0) - (scan.newestFirst ? 1 : 0);
-            }
-            return !more;
-        };
-        if (byQueue) {
-            m_connection.query(statement, {after, through, *scan.queue}, visit);
-        } else {
-            m_connection.query(statement, {after, through}, visit);
+            const bool enough = server ? rows == serverRows : full || overdue;
+            reached = enough ? row.integer(0) - (scan.newestFirst ? 1 : 0) : reached;
+            return !enough;
+        });
+        (scan.newestFirst ? left.through : left.after) = reached;
+        if (!flush()) {
+            return;
         }
-        more = flush() && more;
+        if (scan.progress) {
+            scan.progress(1 - (left.size() / all));
+        }
         if (overdue) {
             std::this_thread::sleep_for(500us);
         }
     }
+}
+
+std::optional<JobId> SlicedTable::idIn(const IdRange& range, bool highest) const {
+    return m_connection.scalar(cat("SELECT id FROM ", m_quotedName, " WHERE id > ? AND id <= ? ORDER BY id", highest ? " DESC" : "", " LIMIT 1"), {range.after, range.through});
+}
+
+SlicedTable::IdRange SlicedTable::nextWindow(const IdRange& left, bool fromTheEnd) const {
+    constexpr JobId width = 20'000;
+    const auto start = idIn(left, fromTheEnd);
+    if (!start || left.size() <= width) {
+        return left;
+    }
+    return fromTheEnd ? IdRange{std::max(left.after, *start - width), *start} : IdRange{*start - 1, *start + std::min(left.through - *start, width)};
 }
 
 void SlicedTable::readJobs(const std::string& columns, const Scan& scan, const std::function<Job(const Row&)>& toJob,

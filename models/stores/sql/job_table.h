@@ -25,7 +25,17 @@ public:
     JobId lastId() const;
 
 private:
+    struct IdRange {
+        JobId after;
+        JobId through;
+
+        double size() const { return static_cast<double>(through) - static_cast<double>(after); }
+    };
+
     JobId highestId() const;
+    std::optional<JobId> idIn(const IdRange& range, bool highest) const;
+    /// A narrowed statement may find nothing for a long way, so each one is given only so many ids.
+    IdRange nextWindow(const IdRange& left, bool fromTheEnd) const;
 
     Connection& m_connection;
     std::string m_name;
@@ -40,7 +50,11 @@ public:
     explicit JobTable(const Table& described) : m_table(described) {}
 
     void scan(const Scan& scan, const SliceVisitor& visit) override {
-        m_table.readJobs(columnsFor(scan.detail), scan, [this](const Row& row) { return toJob(row); }, visit);
+        Scan suited = scan;
+        if (suited.narrowing) {
+            suited.narrowing->inException &= std::is_same_v<Interface, FailureStore>;
+        }
+        m_table.readJobs(columnsFor(scan.detail), suited, [this](const Row& row) { return toJob(row); }, visit);
     }
 
     std::optional<Job> find(JobId id) override {
