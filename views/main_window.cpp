@@ -4,6 +4,8 @@
 #include "project/location.h"
 #include "views/dialogs/dialog.h"
 #include "views/dialogs/source_dialog.h"
+#include "views/inspect/editor.h"
+#include "views/inspect/paste_window.h"
 #include "views/source_view.h"
 #include "views/top_bar.h"
 #include "views/widgets/banner.h"
@@ -117,6 +119,8 @@ void MainWindow::addFileMenu() {
     menu->addAction(u"Source s&ettings…"_qs, Qt::CTRL | Qt::Key_Comma, this, &MainWindow::editSettings);
     menu->addSeparator();
     addSourceAction(menu, u"&Dispatch…"_qs, Qt::CTRL | Qt::Key_N, &SourceView::openDispatchDialog);
+    menu->addAction(u"Paste pay&load…"_qs, Qt::CTRL | Qt::SHIFT | Qt::Key_V, this,
+                    [this] { openPasteWindow(this, m_view ? m_view->session().settings() : Settings()); });
     menu->addSeparator();
     menu->addAction(u"&Quit"_qs, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
@@ -132,6 +136,7 @@ void MainWindow::addViewMenu() {
     addSourceAction(menu, u"&Search"_qs, Qt::CTRL | Qt::Key_F, [](SourceView& view) { view.topBar().focusSearch(); });
     addSourceAction(menu, u"&Refresh now"_qs, Qt::Key_F5, [](SourceView& view) { view.session().refresh(); });
     menu->addSeparator();
+    menu->addAction(u"&Editor for traces…"_qs, this, [this] { chooseEditor(this); });
     QMenu* themes = menu->addMenu(u"&Theme"_qs);
     auto* group = new QActionGroup(this);
     for (int index = 0; const char* name : themeNames) {

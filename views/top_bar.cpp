@@ -2,18 +2,30 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "views/search_box.h"
+#include "views/source_view.h"
 #include "views/theme.h"
-
-#include <QAction>
-#include <QLineEdit>
+#include "views/widgets/ancestor.h"
 
 namespace qs {
+namespace {
+
+Filter::Rows rowsSearchedOn(PageId page) {
+    if (page == PageId::Jobs || page == PageId::Failed) {
+        return Filter::Rows::Jobs;
+    }
+    return page == PageId::Batches ? Filter::Rows::Batches
+           : page == PageId::Locks ? Filter::Rows::Locks
+                                   : Filter::Rows::Text;
+}
+
+} // namespace
 
 TopBar::TopBar(Session& session, WorkerControl& worker)
     : m_session(session),
       m_worker(worker),
       m_title(makeLabel({}, TextRole::Title)),
-      m_search(new QLineEdit),
+      m_search(new SearchBox(session)),
       m_age(new ElidedLabel(scaledFont(0.9), Tone::Muted)),
       m_workerState(new Pill),
       m_pause(makeButton(u"pause"_qs, {})),
@@ -22,14 +34,7 @@ TopBar::TopBar(Session& session, WorkerControl& worker)
     const int digit = fontMetrics().horizontalAdvance(u'0');
     m_title->setObjectName(u"pageTitle"_qs);
     m_title->setMinimumWidth(digit * 11);
-    m_search->setObjectName(u"search"_qs);
-    m_search->setAccessibleName(u"Search"_qs);
     m_search->setMaximumWidth(digit * 56);
-    m_search->addAction(themedIcon(u"search"_qs), QLineEdit::LeadingPosition);
-    QAction* clear = m_search->addAction(themedIcon(u"close"_qs), QLineEdit::TrailingPosition);
-    clear->setShortcut(Qt::Key_Escape);
-    clear->setShortcutContext(Qt::WidgetShortcut);
-    clear->setVisible(false);
     m_age->setObjectName(u"age"_qs);
     m_age->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_age->setMinimumWidth(digit * (session.settings().fixedNow ? 24 : 14));
@@ -44,20 +49,7 @@ TopBar::TopBar(Session& session, WorkerControl& worker)
     layout->insertSpacing(4, 8);
     layout->insertSpacing(3, 4);
 
-    const auto search = [this] {
-        m_typingPause.stop();
-        Q_EMIT searchRequested(m_search->text().toStdString());
-    };
-    m_typingPause.setSingleShot(true);
-    connect(&m_typingPause, &QTimer::timeout, this, search);
-    connect(m_search, &QLineEdit::returnPressed, this, search);
-    connect(m_search, &QLineEdit::textEdited, this, [this] { m_typingPause.start(std::chrono::milliseconds(250)); });
-    connect(m_search, &QLineEdit::textChanged, clear,
-            [clear](const QString& text) { clear->setVisible(!text.isEmpty()); });
-    connect(clear, &QAction::triggered, this, [this, search] {
-        m_search->clear();
-        search();
-    });
+    connect(m_search, &SearchBox::searchRequested, this, &TopBar::searchRequested);
     connect(dispatch, &QPushButton::clicked, this, &TopBar::dispatchRequested);
     connect(m_startStop, &QPushButton::clicked, this,
             [this] { m_worker.isStopped() ? m_worker.start() : m_worker.stop(); });
@@ -72,12 +64,11 @@ TopBar::TopBar(Session& session, WorkerControl& worker)
 }
 
 void TopBar::showPage(const QString& title, const QString& searchHint, const std::string& query) {
-    m_typingPause.stop();
     m_title->setText(title);
     m_search->setPlaceholderText(searchHint.isEmpty() ? u"Search jobs"_qs : searchHint);
-    if (m_search->text() != toQString(query)) {
-        m_search->setText(toQString(query));
-    }
+    const auto* view = ancestorOf<SourceView>(this);
+    m_search->showQuery(query,
+                        searchHint.isEmpty() || !view ? Filter::Rows::Jobs : rowsSearchedOn(view->currentPage()));
 }
 
 void TopBar::focusSearch() {

@@ -3,9 +3,9 @@
 #include "items/worker_control.h"
 #include "views/widgets/basics.h"
 
-class QLineEdit;
-
 namespace qs {
+
+class SearchBox;
 
 /// The page's title, the search box, the data's age and the worker's buttons.
 class TopBar : public QFrame {
@@ -30,12 +30,11 @@ private:
     Session& m_session;
     WorkerControl& m_worker;
     QLabel* m_title;
-    QLineEdit* m_search;
+    SearchBox* m_search;
     QLabel* m_age;
     Pill* m_workerState;
     QPushButton* m_pause;
     QPushButton* m_startStop;
-    QTimer m_typingPause;
     QTimer m_ageTimer;
 };
 

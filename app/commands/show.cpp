@@ -16,7 +16,8 @@ namespace qs {
 namespace {
 
 QList<QCommandLineOption> reportOptions() {
-    return {{"as", "Print it as markdown, php, raw or hex.", "FORM"}, {"strict", "Note what strict mode would refuse."}};
+    return {{"as", "Print it as markdown, php, raw or hex.", "FORM"},
+            {"strict", "Note what strict mode would refuse."}};
 }
 
 void printSection(std::string_view heading, std::string_view text) {
@@ -30,10 +31,14 @@ void printFacts(const JobReport& report) {
     }
     for (const FetchedModel& model : report.models) {
         const ModelReference& reference = model.reference;
-        table.add({{"Model", Tone::Muted}, {cat(reference.path, ": ", reference.label(), reference.relations.empty() ? "" : " with ", join(reference.relations, ", "), " (", nameOf(model.presence), "). ", model.remark)}});
+        const std::string found = model.remark.empty() ? "" : cat(" (", nameOf(model.presence), "). ", model.remark);
+        table.add({{"Model", Tone::Muted},
+                   {cat(reference.path, ": ", reference.label(), reference.relations.empty() ? "" : " with ",
+                        join(reference.relations, ", "), found)}});
     }
     for (const ChainLink& link : report.inspection->chain) {
-        table.add({{link.inBatch ? "" : "Then", Tone::Muted}, {cat(link.inBatch ? "  " : "", link.name, "  ", link.arguments)}});
+        table.add({{link.inBatch ? "" : "Then", Tone::Muted},
+                   {cat(link.inBatch ? "  " : "", link.name, "  ", link.arguments)}});
     }
 }
 
@@ -84,7 +89,8 @@ void printReport(const Invocation& invocation, const JobReport& report, const Se
     } else if (form == "hex") {
         terminal::print(hexDump(inspection.recovered.bytes, 0));
     } else if (form == "raw") {
-        terminal::print(terminal::outputIsTerminal() ? printable(inspection.recovered.bytes, Lines::Keep) : inspection.recovered.bytes);
+        terminal::print(terminal::outputIsTerminal() ? printable(inspection.recovered.bytes, Lines::Keep)
+                                                     : inspection.recovered.bytes);
     } else {
         throw UsageError(cat("--as must be markdown, php, raw or hex, not \"", *form, "\"."));
     }
@@ -142,7 +148,9 @@ int runDecode(const Invocation& invocation) {
         throw Error("There is nothing to decode.",
                     "Give a payload or a PHP-serialized value, in a file or on standard input.");
     }
-    const JobReport report = askingForKey(settings.keys, [&] { return reportOnPasted(input, settings.keys, {.notes = {.strict = invocation.has("strict")}}); });
+    const JobReport report = askingForKey(settings.keys, [&] {
+        return reportOnPasted(input, settings.keys, {.notes = {.strict = invocation.has("strict")}});
+    });
     printReport(invocation, report, settings);
     if (!report.inspection->payload().isReadable()) {
         throw Error(report.inspection->payload().problem);
@@ -159,7 +167,7 @@ Command showCommand() {
             .leastArguments = 3,
             .mostArguments = 3,
             .options = reportOptions(),
-.run = runShow};
+            .run = runShow};
 }
 
 Command decodeCommand() {
@@ -168,7 +176,7 @@ Command decodeCommand() {
             .summary = "Decode a payload or a serialized value, from a file or standard input.",
             .mostArguments = 1,
             .options = reportOptions(),
-.run = runDecode};
+            .run = runDecode};
 }
 
 } // namespace qs

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "payload/arguments.h"
+#include "payload/secrets.h"
 
 namespace qs {
 namespace {
@@ -41,7 +42,7 @@ Cell jobCell(const DecodedJob& job, SortKey key) {
         return Cell::plain(cat(row.id), Tone::Muted);
     case SortKey::Name: {
         Cell cell = Cell::strong(shortNameOf(job.payload()));
-        cell.detail = displayText(summarizeArguments(job.payload()));
+        cell.detail = displayText(summarizeMasked(job.payload()));
         cell.tone = job.payload().envelope.isNull() ? Tone::Bad : Tone::Neutral;
         return cell;
     }
@@ -64,9 +65,13 @@ Cell jobCell(const DecodedJob& job, SortKey key) {
 
 std::vector<Row> readRows(Workspace& workspace, JobKind kind, std::span<const JobId> ids) {
     std::vector<Row> rows;
+    if (ids.empty()) {
+        return rows;
+    }
+    std::vector<Job> jobs = workspace.requireList(kind).findAll(ids);
     for (const JobId id : ids) {
         Row& row = rows.emplace_back(Row{.key = id});
-        if (auto found = workspace.requireList(kind).find(id)) {
+        if (const auto found = std::ranges::find(jobs, id, &Job::id); found != jobs.end()) {
             const DecodedJob job(std::move(*found), workspace.settings(), workspace.settings().now());
             for (const JobColumn& column : jobColumns(kind)) {
                 row.cells.push_back(jobCell(job, column.sortKey));
@@ -87,6 +92,11 @@ JobListModel::JobListModel(Session& session, JobKind kind, QObject* parent)
       m_query{.kind = kind, .descending = kind == JobKind::Failed} {
     m_fetchTimer.setSingleShot(true);
     connect(&m_fetchTimer, &QTimer::timeout, this, &JobListModel::fetchWantedRows);
+    m_slowSearch.setSingleShot(true);
+    connect(&m_slowSearch, &QTimer::timeout, this, [this] {
+        m_progress = m_progress.value_or(0);
+        Q_EMIT progressed();
+    });
     connect(&session, &Session::updated, this, &JobListModel::followSession);
 }
 
@@ -114,10 +124,15 @@ void JobListModel::setActive(bool active) {
 }
 
 void JobListModel::reload() {
-    m_listedRevision = m_session.snapshot() ? m_session.snapshot()->revision : 0;
+    constexpr std::chrono::milliseconds noticeable{150};
+    m_listedRevision = revision();
     m_listing = true;
+    m_stopped = false;
+    m_progress.reset();
+    m_slowSearch.start(noticeable);
     const auto startedAt = Steady::now();
-    const auto work = [this, query = m_query, shown = keys(), growing = rowCount() == 0](Background::Context& context) {
+    const auto work = [this, query = m_query, shown = keys(), growing = rowCount() == 0,
+                       dueAt = startedAt + noticeable](Background::Context& context) {
         Keys earlier = shown;
         const auto listingOf = [&](std::vector<JobId> ids) {
             constexpr std::size_t screenful = 50;
@@ -126,7 +141,17 @@ void JobListModel::reload() {
             return Listing{next, RowShift(*std::exchange(earlier, next), *next),
                            readRows(context.workspace(), query.kind, first)};
         };
-        return listingOf(listIds(context.workspace(), query, [&](const std::vector<JobId>& found) {
+        ListQuery watched = query;
+        watched.progress = [&, nextAt = dueAt](double share) mutable {
+            if (Steady::now() > nextAt) {
+                nextAt = Steady::now() + std::chrono::milliseconds(50);
+                context.post([this, share] {
+                    m_progress = share;
+                    Q_EMIT progressed();
+                });
+            }
+        };
+        return listingOf(listIds(context.workspace(), watched, [&](const std::vector<JobId>& found) {
             if (growing) {
                 context.post([this, listing = listingOf(found)] { show(listing); });
             }
@@ -151,6 +176,18 @@ void JobListModel::reload() {
         });
 }
 
+void JobListModel::stop() {
+    m_listTicket = {};
+    m_listing = m_loading = false;
+    m_stopped = true;
+    Q_EMIT statusChanged();
+}
+
+std::int64_t JobListModel::revision() const {
+    return (m_session.snapshot() ? m_session.snapshot()->revision : 0) +
+           static_cast<std::int64_t>(m_session.settings().keys.lentCount());
+}
+
 const Row* JobListModel::rowAt(int row) const {
     const auto cached = m_rows.find(keyAt(row));
     if (cached == m_rows.end() || cached->second.generation != m_generation) {
@@ -164,7 +201,7 @@ const Row* JobListModel::rowAt(int row) const {
 
 void JobListModel::restart() {
     m_listTicket = {};
-    m_listing = false;
+    m_listing = m_stopped = false;
     m_loading = true;
     m_listedRevision.reset();
     m_nextListingAt = {};
@@ -176,11 +213,11 @@ void JobListModel::followSession() {
     if (!m_active) {
         return;
     }
-    const std::int64_t revision = m_session.snapshot() ? m_session.snapshot()->revision : 0;
-    if (std::exchange(m_seenRevision, revision) != revision) {
+    const std::int64_t current = revision();
+    if (std::exchange(m_seenRevision, current) != current) {
         ++m_generation;
     }
-    if (!m_listing && (m_listedRevision != revision || m_query.filter.driftsWithTime()) &&
+    if (!m_listing && !m_stopped && (m_listedRevision != current || m_query.filter.driftsWithTime()) &&
         Steady::now() >= m_nextListingAt) {
         reload();
     }

@@ -16,12 +16,20 @@ public:
     JobListModel(Session& session, JobKind kind, QObject* parent);
 
     JobKind kind() const { return m_query.kind; }
+    const Session& session() const { return m_session; }
+    const Filter& filter() const { return m_query.filter; }
     void setFilter(Filter filter);
     void sort(int column, Qt::SortOrder order) override;
     /// Only an active list follows the database.
     void setActive(bool active);
     /// Reads the list again at once.
     void reload();
+    /// Ends the search and keeps its hits. The list then stays as it is until it is resumed or its filter changes.
+    void stop();
+    void resume() { restart(); }
+    bool isStopped() const { return m_stopped; }
+    /// From 0 to 1, once a search has taken long enough to notice. It stays 0 where the store cannot tell.
+    std::optional<double> progress() const { return m_loading && m_listing ? m_progress : std::nullopt; }
 
     /// The list is not yet complete for its filter and order.
     bool isLoading() const { return m_loading; }
@@ -30,6 +38,7 @@ public:
 
 Q_SIGNALS:
     void statusChanged();
+    void progressed();
 
 private:
     struct Listing {
@@ -45,6 +54,8 @@ private:
     };
 
     void restart();
+    /// Changes with the rows, and with the keys that read them.
+    std::int64_t revision() const;
     void followSession();
     void show(Listing listing);
     void fetchWantedRows();
@@ -55,6 +66,9 @@ private:
     bool m_active = false;
     bool m_loading = true;
     bool m_listing = false;
+    bool m_stopped = false;
+    std::optional<double> m_progress;
+    QTimer m_slowSearch;
     std::optional<Error> m_trouble;
     std::optional<std::int64_t> m_listedRevision;
     Steady::time_point m_nextListingAt;

@@ -15,6 +15,12 @@ public:
     static constexpr int plumbingRole = Qt::UserRole;
     /// The whole of a value, for copying.
     static constexpr int fullTextRole = Qt::UserRole + 1;
+    /// "protected", "private" or nothing.
+    static constexpr int visibilityRole = Qt::UserRole + 2;
+    /// The value's php::Type.
+    static constexpr int typeRole = Qt::UserRole + 3;
+    /// True when its one line says it all, as for a date or a model.
+    static constexpr int leafRole = Qt::UserRole + 4;
 
     explicit ValueTreeModel(QObject* parent);
     ~ValueTreeModel() override;

@@ -19,7 +19,7 @@ public:
     }
 
     void addTime(std::string label, std::optional<UnixTime> time) {
-        add(std::move(label), time ? words::exact(*time) : "");
+        add(std::move(label), time > 0 ? words::exact(*time) : "");
     }
 
     void addLimits(const JobOptions& options) {
@@ -57,15 +57,19 @@ public:
             return;
         }
         add("Kind", cat("queued ", kind));
-        add("Runs", kind == "listener" ? cat(realNameOf(command), '@', command["method"].text) : kind == "artisan command" ? realNameOf(command) : "");
+        add("Runs", kind == "listener"          ? cat(realNameOf(command), '@', command["method"].text)
+                    : kind == "artisan command" ? realNameOf(command)
+                                                : "");
         add("Event", kind == "listener" ? givenArguments(command).text : "");
         const php::Value& recipients = kind == "mail" ? command["mailable"]["to"] : command["notifiables"];
         std::vector<std::string> names;
         for (const php::Entry& recipient : contentsOf(recipients).entries) {
             const php::Value& address = recipient.value[kind == "mail" ? "address" : "routes"];
-            names.push_back(address.isString() ? address.text : describeValue(address.isNull() ? recipient.value : address));
+            names.push_back(address.isString() ? address.text
+                                               : describeValue(address.isNull() ? recipient.value : address));
         }
-        add("To", contentsOf(recipients).isArray() || recipients.isNull() ? join(names, ", ") : describeValue(recipients));
+        add("To",
+            contentsOf(recipients).isArray() || recipients.isNull() ? join(names, ", ") : describeValue(recipients));
         add("Channels", command["channels"].isArray() ? describeValue(command["channels"]) : "");
     }
 
@@ -98,6 +102,9 @@ std::vector<Fact> factsOf(const Job& row, const Payload& payload) {
         facts.addTime("Reserved", row.reservedAt);
         facts.add("Attempts", cat(row.attempts));
     }
+    for (const auto& [name, value] : row.labels) {
+        facts.add(name, value);
+    }
     facts.addContents(payload);
     facts.add("Row id", cat(row.id));
     facts.add("UUID", payload.uuid().empty() && row.failure ? row.failure->uuid : payload.uuid());
@@ -110,6 +117,9 @@ std::string explainState(const DecodedJob& job, Seconds retryAfter) {
     const std::string since = words::relative(stateTime(row).value_or(0), job.now());
     switch (job.state()) {
     case JobState::Ready:
+        if (row.availableAt == 0) {
+            return "It waits for a worker on this queue.";
+        }
         return cat("Has waited ", words::span(job.now() - row.availableAt), " for a worker on this queue.");
     case JobState::Delayed:
         return cat(row.attempts > 0 ? "Released after an attempt. " : "", "Workers pass it by for another ",

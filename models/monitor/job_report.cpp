@@ -19,8 +19,9 @@ JobReport reportOn(Recovered recovered, const ReportOptions& options) {
         if (position >= links.size()) {
             break;
         }
-        report.explanation = links[position].inBatch ? "A job of a batch in the chain. It is queued when the batch starts."
-                                                     : "A link of the chain. It is queued once the one before it has succeeded.";
+        report.explanation = links[position].inBatch
+                                 ? "A job of a batch in the chain. It is queued when the batch starts."
+                                 : "A link of the chain. It is queued once the one before it has succeeded.";
         recovered = {.payload = payloadAround(std::move(links[position].command))};
     }
     report.inspection = std::make_shared<const Inspection>(std::move(recovered), options.notes, options.secrets);
@@ -30,6 +31,11 @@ JobReport reportOn(Recovered recovered, const ReportOptions& options) {
         report.title = bare->isObject() ? shortened(php::shortClass(realNameOf(*bare)), 200) : "A PHP value";
     }
     report.facts = factsOf(inspection.payload());
+    constexpr std::size_t mostModels = 20;
+    for (const ModelReference& reference :
+         std::span(inspection.models).first(std::min(inspection.models.size(), mostModels))) {
+        report.models.push_back({.reference = reference});
+    }
     return report;
 }
 
@@ -63,7 +69,8 @@ std::vector<Note> JobReport::notes() const {
 
 JobReport reportOnRow(Job row, const Settings& settings, const ReportOptions& options, const JobReport* earlier) {
     const auto exceptionOf = [](const Job& job) { return job.failure ? std::string_view(job.failure->exception) : ""; };
-    const bool known = earlier && earlier->row && earlier->row->payload == row.payload && exceptionOf(*earlier->row) == exceptionOf(row);
+    const bool known = earlier && earlier->row && earlier->row->payload == row.payload &&
+                       exceptionOf(*earlier->row) == exceptionOf(row);
     JobReport report = known ? *earlier : reportOn(recoverStored(row.payload, settings.keys), options);
     if (options.trail.empty()) {
         const DecodedJob job(row, settings, settings.now());
@@ -103,12 +110,14 @@ JobReport reportOnBatch(const Batch& batch, const ReportOptions& options) {
     return report;
 }
 
-void fetchModels(JobReport& report, Workspace& workspace, ModelLookup& lookup, Secrets secrets, const std::stop_token& stop) {
-    constexpr std::size_t mostModels = 20;
-    const std::vector<ModelReference>& references = report.inspection->models;
-    report.models.clear();
-    for (const ModelReference& reference : std::span(references).first(std::min(references.size(), mostModels))) {
-        FetchedModel& model = report.models.emplace_back(lookup.fetch(workspace, reference, stop));
+void fetchModels(JobReport& report, Workspace& workspace, ModelLookup& lookup, Secrets secrets,
+                 const std::stop_token& stop) {
+    // An id that is cut short would name another row.
+    if (report.inspection->recovered.damage) {
+        return;
+    }
+    for (FetchedModel& model : report.models) {
+        model = lookup.fetch(workspace, std::move(model.reference), stop);
         if (secrets == Secrets::Masked) {
             model.masked = maskSecrets(model.rows);
         }
@@ -116,7 +125,12 @@ void fetchModels(JobReport& report, Workspace& workspace, ModelLookup& lookup, S
 }
 
 NoteOptions noteOptionsFor(const Source& source, bool strict) {
-    return {.strict = strict, .backEnd = source.product};
+    const std::map<std::string_view, std::size_t> limits{
+        {"SQS", 1'048'576},    {"Beanstalkd", 65'535},        {"Redis", 536'870'912},   {"MariaDB", 16'777'216},
+        {"MySQL", 67'108'864}, {"PostgreSQL", 1'073'741'823}, {"SQLite", 1'000'000'000}};
+    const auto known =
+        std::ranges::find_if(limits, [&](const auto& limit) { return contains(source.product, limit.first); });
+    return known == limits.end() ? NoteOptions{strict} : NoteOptions{strict, std::string(known->first), known->second};
 }
 
 std::string fileInProject(std::string_view tracedFile, const std::string& projectFolder) {
@@ -138,7 +152,8 @@ std::string fileInProject(std::string_view tracedFile, const std::string& projec
 
 std::string reportJson(const JobReport& report, const Settings& settings) {
     const std::vector<Note> notes = report.notes();
-    const std::optional<DecodedJob> job = report.state ? std::optional(DecodedJob(*report.row, settings, settings.now())) : std::nullopt;
+    const std::optional<DecodedJob> job =
+        report.state ? std::optional(DecodedJob(*report.row, settings, settings.now())) : std::nullopt;
     return inspectionJson(job ? &*job : nullptr, *report.inspection, notes, report.models);
 }
 

@@ -36,7 +36,7 @@ struct JobReport {
 
     std::shared_ptr<const Inspection> inspection;
     std::vector<Fact> facts;
-    /// The first of the inspection's models; empty until they have been fetched.
+    /// The first of the inspection's models; they have no remark until they have been fetched.
     std::vector<FetchedModel> models;
 
     /// The gravest first.
@@ -44,12 +44,14 @@ struct JobReport {
 };
 
 /// What an `earlier` report has decoded is used again, if it was made with the same options and keys.
-JobReport reportOnRow(Job row, const Settings& settings, const ReportOptions& options, const JobReport* earlier = nullptr);
+JobReport reportOnRow(Job row, const Settings& settings, const ReportOptions& options,
+                      const JobReport* earlier = nullptr);
 JobReport reportOnPasted(std::string_view text, const php::Keyring& keys, const ReportOptions& options);
 /// A batch's options and callbacks. The batch must come from BatchStore::find().
 JobReport reportOnBatch(const Batch& batch, const ReportOptions& options);
 
-void fetchModels(JobReport& report, Workspace& workspace, ModelLookup& lookup, Secrets secrets, const std::stop_token& stop = {});
+void fetchModels(JobReport& report, Workspace& workspace, ModelLookup& lookup, Secrets secrets,
+                 const std::stop_token& stop = {});
 
 NoteOptions noteOptionsFor(const Source& source, bool strict);
 

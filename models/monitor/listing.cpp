@@ -89,7 +89,7 @@ void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan
                   const std::function<bool(const DecodedJob&)>& visit) {
     filter.requireSuitedTo(Filter::Rows::Jobs);
     JobList* list = workspace.list(kind);
-    if (!list) {
+    if (!list || !filter.canMatch(kind)) {
         return;
     }
     scan.queue = filter.queue();
@@ -108,8 +108,8 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
                            const std::function<void(const std::vector<JobId>&)>& partial) {
     if (query.sortKey != SortKey::Id) {
         RowSorter sorter;
-        forEachMatch(workspace, query.kind, query.filter, {.detail = detailFor(query.sortKey), .progress = query.progress},
-                     [&](const DecodedJob& job) {
+        forEachMatch(workspace, query.kind, query.filter,
+                     {.detail = detailFor(query.sortKey), .progress = query.progress}, [&](const DecodedJob& job) {
                          addSortValue(sorter, job, query.sortKey);
                          return true;
                      });
@@ -125,7 +125,9 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
             reported = ids.size();
             // Each report copies the list, so a long one is reported ever more seldom.
             const Steady::duration spent = Steady::now() - started;
-            reportAfter = spent + (ids.size() < 100'000 ? std::min<Steady::duration>(spent * 2, std::chrono::milliseconds(250)) : spent * 2);
+            reportAfter =
+                spent + (ids.size() < 100'000 ? std::min<Steady::duration>(spent * 2, std::chrono::milliseconds(250))
+                                              : spent * 2);
         }
     };
     // A rare hit must not wait for the next one.
@@ -135,7 +137,8 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
             query.progress(share);
         }
     };
-    forEachMatch(workspace, query.kind, query.filter, {.newestFirst = query.descending, .detail = Detail::Columns, .progress = progress},
+    forEachMatch(workspace, query.kind, query.filter,
+                 {.newestFirst = query.descending, .detail = Detail::Columns, .progress = progress},
                  [&](const DecodedJob& job) {
                      ids.push_back(job.row().id);
                      if (ids.size() < 1024 || ids.size() % 1024 == 0) {
@@ -146,15 +149,18 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
     return ids;
 }
 
-std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter, ExportFormat format, const std::function<void(std::string_view)>& write, const std::function<void(double)>& progress) {
+std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter, ExportFormat format,
+                        const std::function<void(std::string_view)>& write,
+                        const std::function<void(double)>& progress) {
     workspace.requireList(kind);
     write(exportHeading(format));
     std::int64_t rows = 0;
-    forEachMatch(workspace, kind, filter, {.newestFirst = kind == JobKind::Failed, .progress = progress}, [&](const DecodedJob& job) {
-        write(exportLine(format, job));
-        ++rows;
-        return true;
-    });
+    forEachMatch(workspace, kind, filter, {.newestFirst = kind == JobKind::Failed, .progress = progress},
+                 [&](const DecodedJob& job) {
+                     write(exportLine(format, job));
+                     ++rows;
+                     return true;
+                 });
     return rows;
 }
 

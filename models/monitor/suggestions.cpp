@@ -24,9 +24,11 @@ void offerValue(SearchValues& values, const std::string& qualifier, std::string_
 
 void offerArguments(SearchValues& values, const php::Value& container, const std::string& prefix, int levels) {
     constexpr std::size_t mostEntries = 30;
-    for (const php::Entry& entry : std::span(container.entries).first(std::min(container.entries.size(), mostEntries))) {
+    for (const php::Entry& entry :
+         std::span(container.entries).first(std::min(container.entries.size(), mostEntries))) {
         const std::string_view name = nameIn(container, entry);
-        if (entry.integerKey || isQueuePlumbing(name) || name.size() > 40 || isSecretName(name) || name.find_first_of(" \t\r\n\":.") != notFound || printable(name) != name) {
+        if (entry.integerKey || isQueuePlumbing(name) || name.size() > 40 || isSecretName(name) ||
+            name.find_first_of(" \t\r\n\":.") != notFound || printable(name) != name) {
             continue;
         }
         const php::Value& value = entry.value;
@@ -77,12 +79,15 @@ std::vector<std::string> likelyValues(const SearchValues& values, std::string_vi
     return found;
 }
 
-std::vector<Suggestion> suggestValues(std::string_view qualifier, std::string_view part, Filter::Rows rows, const SearchValues& values) {
+std::vector<Suggestion> suggestValues(std::string_view qualifier, std::string_view part, Filter::Rows rows,
+                                      const SearchValues& values) {
     std::vector<std::string> found = choicesFor(qualifier, rows);
     std::erase_if(found, [&](const std::string& choice) { return !choice.starts_with(part); });
-    std::ranges::move(likelyValues(values, qualifier, part.substr(part.starts_with('"') ? 1 : 0)), std::back_inserter(found));
+    std::ranges::move(likelyValues(values, qualifier, part.substr(part.starts_with('"') ? 1 : 0)),
+                      std::back_inserter(found));
     std::vector<Suggestion> suggestions(found.size());
-    std::ranges::transform(found, suggestions.begin(), [&](const std::string& value) { return Suggestion{Filter::term(qualifier, value), {}}; });
+    std::ranges::transform(found, suggestions.begin(),
+                           [&](const std::string& value) { return Suggestion{Filter::term(qualifier, value), {}}; });
     return suggestions;
 }
 
@@ -110,10 +115,11 @@ std::vector<Suggestion> suggestQualifiers(std::string_view part, Filter::Rows ro
 
 } // namespace
 
-SearchValues gatherSearchValues(Workspace& workspace) {
+SearchValues gatherSearchValues(Workspace& workspace, bool withWaitingJobs) {
     constexpr int rowsFromEachEnd = 300;
     SearchValues values;
-    for (const JobKind kind : {JobKind::Waiting, JobKind::Failed}) {
+    for (const JobKind kind :
+         withWaitingJobs ? std::vector{JobKind::Waiting, JobKind::Failed} : std::vector{JobKind::Failed}) {
         for (const bool newestFirst : {true, false}) {
             int rows = 0;
             forEachMatch(workspace, kind, {}, {.newestFirst = newestFirst}, [&](const DecodedJob& job) {
@@ -139,8 +145,9 @@ std::vector<Suggestion> suggestTerms(std::string_view typed, Filter::Rows rows, 
     constexpr std::size_t most = 14;
     const std::string_view term = typed.substr(startOfLastTerm(typed));
     const std::size_t colon = term.find(':');
-    std::vector<Suggestion> suggestions = colon == notFound ? suggestQualifiers(term, rows, values)
-                                                            : suggestValues(term.substr(0, colon), term.substr(colon + 1), rows, values);
+    std::vector<Suggestion> suggestions =
+        colon == notFound ? suggestQualifiers(term, rows, values)
+                          : suggestValues(term.substr(0, colon), term.substr(colon + 1), rows, values);
     std::erase_if(suggestions, [&](const Suggestion& suggestion) { return suggestion.term == term; });
     suggestions.resize(std::min(suggestions.size(), most));
     return suggestions;

@@ -9,7 +9,7 @@ namespace qs {
 using SearchValues = std::map<std::string, std::map<std::string, int>, std::less<>>;
 
 /// From the oldest and the newest few hundred rows of each list. Secrets are left out.
-SearchValues gatherSearchValues(Workspace& workspace);
+SearchValues gatherSearchValues(Workspace& workspace, bool withWaitingJobs);
 
 struct Suggestion {
     /// What replaces the term that is being typed.

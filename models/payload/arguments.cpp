@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace qs {
 namespace {
@@ -21,7 +22,11 @@ constexpr std::size_t rowBytes = 240;
 std::string describeNested(const Value& value, int depth);
 
 std::string describeEntries(const Value& container, int depth, bool skipPlumbing) {
-    const bool list = container.isList();
+    // Only the start is shown, so only the start is looked at.
+    const auto start = std::span(container.entries).first(std::min(container.entries.size(), rowBytes));
+    const bool list = container.isArray() && std::ranges::all_of(start, [&](const Entry& entry) {
+                          return entry.integerKey && entry.key == cat(&entry - start.data());
+                      });
     std::string text;
     for (const Entry& entry : container.entries) {
         const bool unset = entry.value.isNull() || (entry.value.isArray() && entry.value.entries.empty());
@@ -70,8 +75,8 @@ std::string describeNested(const Value& value, int depth) {
     case Type::Bool:
         return value.isTrue() ? "true" : "false";
     case Type::String:
-        return isUtf8(value.text) ? cat('"', shortened(value.text, rowBytes), '"')
-                                  : cat("binary, ", words::size(value.text.size()));
+        return isUtf8(shortened(value.text, 16 * rowBytes)) ? cat('"', shortened(value.text, rowBytes), '"')
+                                                            : cat("binary, ", words::size(value.text.size()));
     case Type::Array:
         if (depth == 0 && !value.entries.empty()) {
             return cat('[', words::count(std::ssize(value.entries), "item"), ']');

@@ -143,7 +143,7 @@ std::string ModelReference::label() const {
     }
     const std::string more = keys.size() > shown ? cat(" and ", keys.size() - shown, " more") : "";
     keys.resize(std::min(keys.size(), shown));
-    return cat(php::shortClass(className), " #", join(keys, ", #"), more);
+    return cat(php::shortClass(className), " #", id.isNull() ? "?" : join(keys, ", #"), more);
 }
 
 ModelReference readModelReference(const php::Value& identifier, std::string path) {

@@ -93,11 +93,26 @@ std::optional<Layer> columnOfRow(std::string_view text) {
     return Layer{column.text, "Took the payload out of its row."};
 }
 
+/// A comment, a log line's start or a table's other columns.
+std::optional<Layer> withoutPreamble(std::string_view text) {
+    static const QRegularExpression value(uR"(^(\{|\[\s*[\[{"]|[a-zA-Z]:[-\d]|N;))"_qs);
+    static const QRegularExpression payload(uR"(\{\s*\\?"(uuid|displayName|job)\\?"\s*:)"_qs);
+    constexpr std::size_t longestPreamble = 2000;
+    const qsizetype start = QString::fromLatin1(QByteArrayView(text.substr(0, longestPreamble))).indexOf(payload);
+    if (start <= 0 || startLooksLike(text, value)) {
+        return std::nullopt;
+    }
+    text.remove_prefix(static_cast<std::size_t>(start));
+    // Where it is cut short, the last brace is not its end.
+    const bool closed = !php::salvageJson(text.substr(0, text.rfind('}') + 1)).damage;
+    return Layer{std::string(closed ? text.substr(0, text.rfind('}') + 1) : text), "Left out the text around it."};
+}
+
 std::optional<Layer> peel(std::string_view text) {
-    static const QRegularExpression escaped(uR"(^((\{|\[\{?)(\s|\\[nrt])*|[a-zA-Z]:\d+:[^"]*)\\")"_qs);
+    static const QRegularExpression escaped(uR"(^((\{|\[\{?)(\s|\\[nrt])*|[a-zA-Z]:\d+:[^"]*|)\\")"_qs);
     static const QRegularExpression doubledBackslashes(uR"(^\{.*"job":"Illuminate\\\\\\\\Queue)"_qs);
     static const QRegularExpression label(
-        uR"re(^["+#]?(payload|command|options)"?\s*(=>|[:=|])\s*["'{a-zA-Z]|^(=>?|string\(\d+\)) ")re"_qs);
+        uR"re(^[+#]?"?(payload|command|options)"?\s*(=>|[:=|])\s*["'{a-zA-Z]|^(=>?|string\(\d+\)) ")re"_qs);
     if (startLooksLike(text, label)) {
         const std::size_t start = text.starts_with("string(") ? text.find(' ') : text.find_first_of(":=|");
         return Layer{std::string(text.substr(start + (text[start + 1] == '>' ? 2 : 1))),
@@ -121,7 +136,8 @@ std::optional<Layer> peel(std::string_view text) {
             return Layer{std::move(*bytes), "Decoded it from base64."};
         }
     }
-    return columnOfRow(text);
+    const auto column = columnOfRow(text);
+    return column ? column : withoutPreamble(text);
 }
 
 } // namespace

@@ -94,6 +94,8 @@ Recovered recoverStored(std::string_view bytes, const php::Keyring& keys) {
     }
     if (!recovered.damage || (payload.envelope.isNull() && !startsAsJson(bytes))) {
         payload.problem = problem;
+    } else if (!recovered.damageIsInCommand) {
+        payload.problem.insert(0, "The payload cannot be read. ");
     }
     return recovered;
 }

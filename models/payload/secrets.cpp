@@ -1,6 +1,7 @@
 #include "payload/secrets.h"
 
 #include "base/text.h"
+#include "payload/arguments.h"
 #include "payload/command.h"
 #include "payload/shapes.h"
 #include "php/json.h"
@@ -44,10 +45,10 @@ private:
 
     bool isSecret(std::string_view name) {
         const auto [known, added] = m_names.try_emplace(std::string(name));
-if (added) {
-known->second = isSecretName(name);
-}
-return known->second;
+        if (added) {
+            known->second = isSecretName(name);
+        }
+        return known->second;
     }
 
     bool maskInside(std::string& text) {
@@ -101,6 +102,11 @@ bool maskSecrets(php::Value& value) {
 bool maskSecrets(Payload& payload) {
     const bool inCommand = payload.command && maskSecrets(*payload.command);
     return maskSecrets(payload.envelope) || inCommand;
+}
+
+std::string summarizeMasked(Payload payload) {
+    maskSecrets(payload.command ? *payload.command : payload.envelope);
+    return summarizeArguments(payload);
 }
 
 } // namespace qs

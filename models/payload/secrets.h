@@ -15,4 +15,7 @@ bool isSecretName(std::string_view name);
 bool maskSecrets(php::Value& value);
 bool maskSecrets(Payload& payload);
 
+/// summarizeArguments(), for the window.
+std::string summarizeMasked(Payload payload);
+
 } // namespace qs

@@ -184,7 +184,8 @@ Salvage salvageJson(std::string_view text) {
         std::string_view cause = error.what();
         cause.remove_prefix(contains(cause, " - ") ? cause.find(" - ") + 3 : 0);
         cause.remove_suffix(1);
-        result.damage = Damage{offset, offset == text.size() ? "it is cut short" : std::string(cause)};
+        const bool cut = offset == text.size() || builder.errorOffset() >= mended.text().size();
+        result.damage = cut ? Damage{text.size(), "it is cut short"} : Damage{offset, std::string(cause)};
     }
     result.value = builder.take();
     return result;

@@ -17,6 +17,18 @@ struct Mends {
     bool any() const { return nuls + lengths + counts > 0; }
 };
 
+/// One attempt at a text. The readers of its nested strings share it.
+struct Pass {
+    /// They may go over the same bytes again.
+    std::size_t effortLeft = 0;
+    /// A wrong length can land on the end of a later string. This ends each string at the first place that could.
+    bool endsStringsEarly = false;
+    bool sawEarlierEnd = false;
+    /// A length that runs past the end is wrong, or else the text is cut. This takes it for a cut.
+    bool trustsLongLengths = false;
+    bool doubtedLongLength = false;
+};
+
 /// What follows "TAG:123", or nothing when the text does not start so.
 std::string_view afterTagAndNumber(std::string_view text, std::string_view tags) {
     if (text.size() < 4 || tags.find(text[0]) == notFound || text[1] != ':') {
@@ -54,9 +66,14 @@ std::string withNuls(std::string_view key, std::string_view className, bool twoB
     return {};
 }
 
+/// A number that was not read to its end would show as another number.
+bool canBeShownInPart(const Value& value) {
+    return value.isArray() || (!value.text.empty() && value.type != Type::Enum);
+}
+
 class Salvager final : public Unserializer {
 public:
-    Salvager(std::string_view bytes, std::size_t& effortLeft) : Unserializer(bytes), m_effortLeft(effortLeft) {}
+    Salvager(std::string_view bytes, Pass& pass) : Unserializer(bytes), m_pass(pass) {}
 
     const Mends& mends() const { return m_mends; }
 
@@ -64,8 +81,7 @@ protected:
     std::string_view readString(char terminator) override {
         const std::size_t length = readSize();
         expect('"');
-        const std::size_t end =
-            endsAt(m_at + std::min(length, m_bytes.size()), terminator) ? m_at + length : findEnd(length, terminator);
+        const std::size_t end = findEnd(length, terminator);
         const std::string_view text = m_bytes.substr(m_at, end - m_at);
         m_twoBytesShort = text.size() + 2 == length;
         m_mends.lengths += text.size() == length ? 0 : 1;
@@ -112,20 +128,32 @@ private:
     }
 
     void spend(std::size_t bytes) {
-        m_effortLeft -= std::min(m_effortLeft, bytes);
-        if (m_effortLeft == 0) {
+        m_pass.effortLeft -= std::min(m_pass.effortLeft, bytes);
+        if (m_pass.effortLeft == 0) {
             fail("too much of it is wrong to repair");
         }
     }
 
     std::size_t findEnd(std::size_t statedLength, char terminator) {
-        for (std::size_t at = m_bytes.find('"', m_at); at != notFound; at = m_bytes.find('"', at + 1)) {
+        const std::size_t stated = m_at + std::min(statedLength, m_bytes.size());
+        const bool fits = endsAt(stated, terminator);
+        const bool pastEnd = stated + 1 >= m_bytes.size();
+        const std::string_view searched = m_bytes.substr(0, fits                                  ? stated
+                                                            : pastEnd && m_pass.trustsLongLengths ? 0
+                                                                                                  : notFound);
+        for (std::size_t at = searched.find('"', m_at); at != notFound; at = searched.find('"', at + 1)) {
             if (endsAt(at, terminator) && (terminator == ':' || continuesAfterString(m_bytes.substr(at + 2)))) {
-                return at;
+                const bool nested = looksSerialized(m_bytes.substr(m_at));
+                m_pass.doubtedLongLength |= pastEnd;
+                m_pass.sawEarlierEnd |= fits && !nested;
+                return fits && (nested || !m_pass.endsStringsEarly) ? stated : at;
             }
         }
+        if (fits) {
+            return stated;
+        }
         spend(m_bytes.size() - m_at);
-        if (statedLength < m_bytes.size() - m_at && statedLength + 1 < m_bytes.size() - m_at) {
+        if (!pastEnd) {
             fail(cat("the string is not ", statedLength, " bytes long as stated"));
         }
         m_at = m_bytes.size();
@@ -134,7 +162,7 @@ private:
 
     /// A chain link or a closure holds what looks like the ends of strings, so only reading it finds its own end.
     bool readNested(Value& value, std::size_t statedLength, int depth) {
-        Salvager inner(m_bytes.substr(m_at), m_effortLeft);
+        Salvager inner(m_bytes.substr(m_at), m_pass);
         Value nested;
         try {
             inner.read(nested, depth + 1);
@@ -177,8 +205,7 @@ private:
         try {
             read(value, depth + 1);
         } catch (const DamagedError&) {
-            // A number that was not read to its end would show as another number.
-            if (!value.isArray() && (value.text.empty() || value.type == Type::Enum)) {
+            if (!canBeShownInPart(value)) {
                 container.entries.pop_back();
             }
             throw;
@@ -187,9 +214,24 @@ private:
 
     Mends m_mends;
     bool m_twoBytesShort = false;
-    /// Shared with the readers of nested strings, which may go over the same bytes again.
-    std::size_t& m_effortLeft;
+    Pass& m_pass;
 };
+
+Salvage salvageOnce(std::string_view bytes, Pass& pass, Mends& mends) {
+    pass.effortLeft = 10'000 + (bytes.size() * 8);
+    Salvager reader(bytes, pass);
+    Salvage result;
+    try {
+        reader.readAll(result.value);
+    } catch (const DamagedError& error) {
+        result.damage = error.damage();
+        if (!canBeShownInPart(result.value)) {
+            result.value = {};
+        }
+    }
+    mends = reader.mends();
+    return result;
+}
 
 } // namespace
 
@@ -198,19 +240,21 @@ bool looksSerialized(std::string_view text) {
 }
 
 Salvage salvageSerialized(std::string_view bytes) {
-    std::size_t effortLeft = 10'000 + (bytes.size() * 8);
-    Salvager reader(bytes, effortLeft);
-    Salvage result;
-    try {
-        reader.readAll(result.value);
-    } catch (const DamagedError& error) {
-        result.damage = error.damage();
-        if (result.value.type == Type::Enum || (result.value.type < Type::String && result.damage->offset >= 2 &&
-                                                !bytes.substr(0, result.damage->offset).ends_with(';'))) {
-            result.value = {};
+    Pass pass;
+    Mends mends;
+    Salvage result = salvageOnce(bytes, pass, mends);
+    if (pass.sawEarlierEnd && (result.damage || mends.counts > 0)) {
+        pass.endsStringsEarly = true;
+        Mends otherMends;
+        if (Salvage other = salvageOnce(bytes, pass, otherMends); !other.damage && otherMends.counts == 0) {
+            result = std::move(other);
+            mends = otherMends;
         }
     }
-    const Mends& mends = reader.mends();
+    if (result.damage && pass.doubtedLongLength) {
+        pass = {.trustsLongLengths = true};
+        result = salvageOnce(bytes, pass, mends);
+    }
     if (mends.nuls > 0) {
         result.repairs.push_back(cat("Put back the NUL bytes of ", words::count(mends.nuls, "property name"), '.'));
     }

@@ -49,6 +49,7 @@ template <typename Number>
 Number Unserializer::readNumber(char terminator) {
     const std::size_t end = m_bytes.find(terminator, m_at);
     if (end == std::string_view::npos) {
+        m_at = m_bytes.size();
         fail("it is cut short");
     }
     const char* first = m_bytes.begin() + m_at + (m_bytes[m_at] == '+' ? 1 : 0);

@@ -40,6 +40,8 @@ public:
 
     /// The one queue that all matches are in, if there is one.
     std::optional<std::string> queue() const;
+    /// False when the terms rule out the whole list.
+    bool canMatch(JobKind kind) const;
     /// What a store may use to pass over rows that cannot match.
     std::optional<Narrowing> narrowing() const;
     /// How much of a row matches() reads.

@@ -126,12 +126,24 @@ std::optional<std::string> Filter::queue() const {
     return found == m_terms.end() ? std::nullopt : std::optional(found->value);
 }
 
+bool Filter::canMatch(JobKind kind) const {
+    return std::ranges::none_of(m_terms, [failed = kind == JobKind::Failed](const Term& term) {
+        const bool needsFailure = term.field == Field::Exception || term.field == Field::Cause ||
+                                  (term.field == Field::State && term.value == "failed");
+        const bool needsWaiting = term.field == Field::Attempts || (term.field == Field::State && !needsFailure);
+        return !term.negated && (failed ? needsWaiting : needsFailure);
+    });
+}
+
 std::optional<Narrowing> Filter::narrowing() const {
     std::optional<Narrowing> best;
     for (const Term& term : m_terms) {
         // A failure's uuid may be in its column alone.
         if (!term.negated && term.field != Field::Uuid && term.marker.size() > (best ? best->marker.size() : 0)) {
-            best = {.marker = term.marker, .inPayload = term.field != Field::Exception, .inException = term.field == Field::Text || term.field == Field::Exception, .inQueue = term.field == Field::Text};
+            best = {.marker = term.marker,
+                    .inPayload = term.field != Field::Exception,
+                    .inException = term.field == Field::Text || term.field == Field::Exception,
+                    .inQueue = term.field == Field::Text};
         }
     }
     return best;

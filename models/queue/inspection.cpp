@@ -12,14 +12,17 @@ namespace {
 php::Value commandOfLink(const php::Value& stored) {
     php::Value link = stored;
     if (stored.isString()) {
-        link = (php::looksSerialized(stored.text) ? php::salvageSerialized(stored.text) : php::salvageJson(stored.text)).value;
+        link = (php::looksSerialized(stored.text) ? php::salvageSerialized(stored.text) : php::salvageJson(stored.text))
+                   .value;
     }
     return readTriple(link) ? maravelCommand(std::move(link)) : link;
 }
 
 void addLink(php::Value command, bool inBatch, std::vector<ChainLink>& links) {
     const std::string name = command.isNull() ? "(unreadable)" : std::string(php::shortClass(realNameOf(command)));
-    std::string arguments = wrapperKind(command) == "batch" ? "a batch of " + words::count(std::ssize(givenArguments(command).entries), "job") : summarizeData(command);
+    std::string arguments = wrapperKind(command) == "batch"
+                                ? "a batch of " + words::count(std::ssize(givenArguments(command).entries), "job")
+                                : summarizeData(command);
     links.push_back({shortened(name, 200), std::move(arguments), std::move(command), inBatch});
 }
 
@@ -41,10 +44,21 @@ void addBatchMembers(const php::Value& command, std::vector<ChainLink>& links) {
 
 } // namespace
 
-Inspection::Inspection(Recovered source, const NoteOptions& options, Secrets secrets) : recovered(std::move(source)), data(recovered.data()) {
+Inspection::Inspection(Recovered source, const NoteOptions& options, Secrets secrets)
+    : recovered(std::move(source)), data(recovered.data()) {
     openClosures(data);
     notes = notesOn(recovered, data, options);
     models = modelsOf(data);
+    // Only now, because a later link's models are not this job's.
+    for (php::Entry& property : data.entries) {
+        if (property.name() == "chained" && (data.isObject() || callableOf(data))) {
+            for (php::Entry& link : property.value.entries) {
+                if (php::Value command = commandOfLink(link.value); !command.isNull()) {
+                    openClosures(link.value = std::move(command));
+                }
+            }
+        }
+    }
     if (secrets == Secrets::Masked) {
         masked = recovered.bare ? maskSecrets(*recovered.bare) : maskSecrets(recovered.payload);
         masked |= maskSecrets(data);
@@ -55,7 +69,7 @@ Inspection::Inspection(Recovered source, const NoteOptions& options, Secrets sec
         if (value.isInstanceOf(closureClass)) {
             closures.push_back({textOf(path), &value});
         }
-        return true;
+        return path.size() != 1 || path.front()->name() != "chained";
     });
 }
 

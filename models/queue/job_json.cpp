@@ -25,8 +25,8 @@ void writeModels(JsonWriter& json, const Payload& payload, const ModelWriter& ad
         writePlainJson(json, model.id, payload.data());
         json.key("relations").strings(model.relations).key("connection").stringOrNull(model.connection);
         if (addToModel) {
- addToModel(json, model, index++);
-}
+            addToModel(json, model, index++);
+        }
         json.endObject();
     }
     json.endList();
@@ -109,8 +109,18 @@ void writeInsides(JsonWriter& json, const Inspection& inspection) {
 }
 
 void writeFetched(JsonWriter& json, const FetchedModel& model) {
-    json.key("status").string(nameOf(model.presence)).key("table").stringOrNull(model.place.table).key("key").string(model.place.key);
-    json.key("guessed").boolean(model.guessed).key("missing_ids").strings(model.missingIds).key("remark").string(model.remark);
+    json.key("status")
+        .string(nameOf(model.presence))
+        .key("table")
+        .stringOrNull(model.place.table)
+        .key("key")
+        .string(model.place.key);
+    json.key("guessed")
+        .boolean(model.guessed)
+        .key("missing_ids")
+        .strings(model.missingIds)
+        .key("remark")
+        .string(model.remark);
     const bool several = model.reference.id.isArray();
     several ? json.key("rows").beginList() : json.key("row");
     for (const php::Entry& row : model.rows.entries) {
@@ -121,7 +131,8 @@ void writeFetched(JsonWriter& json, const FetchedModel& model) {
     }
 }
 
-std::string detailJson(const DecodedJob* job, const Inspection& inspection, std::span<const Note> notes, const ModelWriter& addToModel) {
+std::string detailJson(const DecodedJob* job, const Inspection& inspection, std::span<const Note> notes,
+                       const ModelWriter& addToModel) {
     const Payload& payload = inspection.payload();
     JsonWriter json;
     json.beginObject();
@@ -134,6 +145,13 @@ std::string detailJson(const DecodedJob* job, const Inspection& inspection, std:
         writeLimits(json, payload);
     }
     writeInsides(json, inspection);
+    if (job && !job->row().labels.empty()) {
+        json.key("labels").beginObject();
+        for (const auto& [name, value] : job->row().labels) {
+            json.key(name).string(value);
+        }
+        json.endObject();
+    }
     json.key("notes").beginList();
     for (const Note& note : notes) {
         json.beginObject().key("code").string(note.code).key("message").string(note.message()).endObject();
@@ -157,20 +175,24 @@ std::string jobDetailJson(const DecodedJob& job, std::span<const php::Value> mod
     // Handler programs run on this, so it has only what was read strictly.
     Recovered strict{.payload = job.payload(), .bytes = job.row().payload};
     const Inspection inspection(std::move(strict), {}, Secrets::Shown);
-    return detailJson(&job, inspection, inspection.notes, [&](JsonWriter& json, const ModelReference& model, std::size_t index) {
-        if (index < modelRows.size()) {
-            writePlainJson(json.key(model.id.isArray() ? "rows" : "row"), modelRows[index], modelRows[index]);
-        }
-    });
+    return detailJson(
+        &job, inspection, inspection.notes, [&](JsonWriter& json, const ModelReference& model, std::size_t index) {
+            if (index < modelRows.size()) {
+                writePlainJson(json.key(model.id.isArray() ? "rows" : "row"), modelRows[index], modelRows[index]);
+            }
+        });
 }
 
-std::string inspectionJson(const DecodedJob* job, const Inspection& inspection, std::span<const Note> notes, std::span<const FetchedModel> models) {
-    return detailJson(job, inspection, notes, [&](JsonWriter& json, const ModelReference& model, std::size_t /*index*/) {
-        const auto fetched = std::ranges::find(models, model.path, [](const FetchedModel& one) { return one.reference.path; });
-        if (fetched != models.end()) {
-            writeFetched(json, *fetched);
-        }
-    });
+std::string inspectionJson(const DecodedJob* job, const Inspection& inspection, std::span<const Note> notes,
+                           std::span<const FetchedModel> models) {
+    return detailJson(
+        job, inspection, notes, [&](JsonWriter& json, const ModelReference& model, std::size_t /*index*/) {
+            const auto fetched =
+                std::ranges::find(models, model.path, [](const FetchedModel& one) { return one.reference.path; });
+            if (fetched != models.end() && !fetched->remark.empty()) {
+                writeFetched(json, *fetched);
+            }
+        });
 }
 
 } // namespace qs

@@ -15,7 +15,8 @@ using Level = Note::Level;
 /// "a, b, c and 4 more"
 std::string someOf(std::vector<std::string> items) {
     constexpr std::size_t shown = 5;
-    const std::string more = items.size() > shown ? cat(" and ", words::number(std::ssize(items) - std::int64_t{shown}), " more") : "";
+    const std::string more =
+        items.size() > shown ? cat(" and ", words::number(std::ssize(items) - std::int64_t{shown}), " more") : "";
     items.resize(std::min(items.size(), shown));
     for (std::string& item : items) {
         item = shortened(item, 200);
@@ -39,12 +40,14 @@ void noteReading(const Recovered& recovered, std::vector<Note>& notes) {
     if (!recovered.payload.isReadable()) {
         const bool partly = recovered.damage && (!recovered.data().isNull() || !recovered.payload.envelope.isNull());
         notes.push_back({"unreadable-payload", recovered.sealed.empty() ? Level::Error : Level::Warning,
-                         !recovered.sealed.empty() ? "The arguments are encrypted" : partly ? "Only a part could be read" : "This cannot be read as it is",
+                         !recovered.sealed.empty() ? "The arguments are encrypted"
+                         : partly                  ? "Only a part could be read"
+                                                   : "This cannot be read as it is",
                          recovered.payload.problem, partly ? "What comes before that byte is shown." : ""});
     }
     if (!recovered.repairs.empty()) {
-        notes.push_back({"repaired", Level::Warning, "Repaired for display", "It was repaired. " + join(recovered.repairs, " "),
-                         "Laravel would not read it as it was."});
+        notes.push_back({"repaired", Level::Warning, "Repaired for display",
+                         "It was repaired. " + join(recovered.repairs, " "), "Laravel would not read it as it was."});
     }
 }
 
@@ -86,15 +89,18 @@ void noteEmbedded(const php::Value& data, std::vector<Note>& notes) {
             return true;
         }
         const std::string id = embeddedModelId(value);
-        found.push_back(cat(php::shortClass(value.text), id.empty() ? "" : " #", id, path.empty() ? "" : " at ", textOf(path)));
+        found.push_back(
+            cat(php::shortClass(value.text), id.empty() ? "" : " #", id, path.empty() ? "" : " at ", textOf(path)));
         bytes += php::serializedSize(value);
         return false;
     });
     if (!found.empty()) {
-        notes.push_back({"embedded-model", Level::Warning, "A whole model is stored",
-                         cat("Stored whole, in ", words::size(bytes), ": ", someOf(found),
-                             ". The job sees the row as it was at dispatch, however stale, and hidden attributes are in the payload."),
-                         "Pass the id, or give the model a property of its own in a class that uses SerializesModels."});
+        notes.push_back(
+            {"embedded-model", Level::Warning, "A whole model is stored",
+             cat("Stored whole, in ", words::size(bytes), ": ", someOf(found),
+                 ". The job sees the row as it was at dispatch, however stale, and hidden attributes are in the "
+                 "payload."),
+             "Pass the id, or give the model a property of its own in a class that uses SerializesModels."});
     }
 }
 
@@ -114,10 +120,12 @@ void noteSize(const Recovered& recovered, const NoteOptions& options, std::vecto
     }
     std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return part.first; });
     std::vector<std::string> sizes;
-    std::ranges::transform(parts, std::back_inserter(sizes), [](const auto& part) { return cat(part.second, ' ', words::size(part.first)); });
-    const std::string limit = options.payloadLimit > 0
-                                  ? cat("The limit on ", options.backEnd, " is ", words::size(options.payloadLimit), '.')
-                                  : "The limit is 64 KB by default on Beanstalkd, 1 MB on SQS, and max_allowed_packet on MySQL.";
+    std::ranges::transform(parts, std::back_inserter(sizes),
+                           [](const auto& part) { return cat(part.second, ' ', words::size(part.first)); });
+    const std::string limit =
+        options.payloadLimit > 0
+            ? cat("The default limit on ", options.backEnd, " is ", words::size(options.payloadLimit), '.')
+            : "The limit is 64 KB by default on Beanstalkd, 1 MB on SQS, and max_allowed_packet on MySQL.";
     notes.push_back({"large-payload", Level::Warning, "The payload is " + words::size(size),
                      cat("It has ", words::size(size), ", which every attempt reads and every release writes",
                          sizes.empty() ? "" : ". By property: ", someOf(sizes), ". ", limit),
@@ -136,30 +144,38 @@ std::vector<Note> notesOn(const Recovered& recovered, const php::Value& opened, 
     }
     noteEmbedded(opened, notes);
     noteSize(recovered, options, notes);
-    noteReferences(modelsOf(opened), notes);
+    if (!recovered.damage) {
+noteReferences(modelsOf(opened), notes);
+}
     return notes;
 }
 
 std::vector<Note> notesOn(const Payload& payload, std::span<const FetchedModel> models) {
-    const bool deletes = payload.envelope["deleteWhenMissingModels"].isTrue() || payload.data()["deleteWhenMissingModels"].isTrue();
-    const std::string fate = deletes ? "be deleted without running" : "fail when it runs, with ModelNotFoundException and whatever its tries";
+    const bool deletes =
+        payload.envelope["deleteWhenMissingModels"].isTrue() || payload.data()["deleteWhenMissingModels"].isTrue();
+    const std::string fate = deletes ? "be deleted without running"
+                                     : "fail when it runs, with ModelNotFoundException and whatever its tries";
     std::vector<Note> notes;
     for (const FetchedModel& model : models) {
         const std::string label = cat(php::shortClass(model.reference.className), " #", someOf(model.missingIds));
         const bool collection = model.reference.id.isArray();
         if (model.presence == Presence::NotFound) {
             notes.push_back({"model-not-found", Level::Warning, label + " was not found",
-                             cat(label, " is not in ", model.place.table, ", but that table is a guess. If it is right, the job will ",
+                             cat(label, " is not in ", model.place.table,
+                                 ", but that table is a guess. If it is right, the job will ",
                                  collection ? "run without it" : fate, '.'),
                              "Open the project with its PHP to be sure."});
         } else if (model.presence == Presence::Gone && collection) {
             notes.push_back({"missing-member", Level::Warning, label + " is gone",
-                             cat(label, " is no longer in ", model.place.table, ". Laravel drops it from ", model.reference.path, " silently."),
+                             cat(label, " is no longer in ", model.place.table, ". Laravel drops it from ",
+                                 model.reference.path, " silently."),
                              "Check the count in handle() if every one matters."});
         } else if (model.presence == Presence::Gone) {
-            notes.push_back({"missing-model", Level::Error, label + " is gone",
-                             cat(label, " is no longer in ", model.place.table, ", so the job will ", fate, '.'),
-                             deletes ? "Restore the row if the job should run." : "Restore the row or delete the job; $deleteWhenMissingModels drops such jobs quietly."});
+            notes.push_back(
+                {"missing-model", Level::Error, label + " is gone",
+                 cat(label, " is no longer in ", model.place.table, ", so the job will ", fate, '.'),
+                 deletes ? "Restore the row if the job should run."
+                         : "Restore the row or delete the job; $deleteWhenMissingModels drops such jobs quietly."});
         }
     }
     return notes;

@@ -2,10 +2,8 @@
 #include "php/json.h"
 #include "php/serialization.h"
 #include "support/laravel.h"
-#include "support/suite.h"
+#include "support/random_value.h"
 
-#include <bit>
-#include <cmath>
 #include <set>
 
 namespace qs::test {
@@ -90,48 +88,6 @@ private:
     std::set<const Value*> m_open;
 };
 
-std::string randomText(Dice& dice) {
-    std::string text;
-    for (int length = dice.below(6); length > 0; --length) {
-        text += dice.pick<std::string_view>(
-            {"a", "\"", ";", "}", "/", "\\", "\n", {"\0", 1}, "\x7f", "é", "\u2028", "\ufeff", "📚", "12"});
-    }
-    return text;
-}
-
-Value randomValue(Dice& dice, int depth, bool withObjects) {
-    switch (dice.below(depth > 0 ? 8 : 6)) {
-    case 0:
-        return dice.oneIn(3) ? Value() : Value::boolean(dice.oneIn(2));
-    case 1:
-        return Value::integer(static_cast<std::int64_t>(dice.bits()) >> dice.below(64));
-    case 2: {
-        const auto real = std::bit_cast<double>(dice.bits());
-        return Value::real(std::isfinite(real) ? real : 0.5);
-    }
-    case 3:
-        return Value::real(dice.below(2000) * std::pow(10, dice.below(30) - 10));
-    case 4:
-    case 5:
-        return Value::string(randomText(dice));
-    default: {
-        Value container = withObjects && dice.oneIn(3) ? Value::object("stdClass") : Value::array();
-        const bool list = container.isArray() && dice.oneIn(2);
-        for (int count = dice.below(5); count > 0; --count) {
-            list ? container.append(randomValue(dice, depth - 1, withObjects))
-                 : container.add(cat(count, '-', randomText(dice)), randomValue(dice, depth - 1, withObjects));
-        }
-        return container;
-    }
-    }
-}
-
-std::string throughPhp(const std::string& expression, const std::string& input) {
-    return Process(phpBinary(), {"-r", cat("$in = stream_get_contents(STDIN); echo ", expression, ';')}, {}, input)
-        .finish()
-        .out;
-}
-
 } // namespace
 
 class SerializationTest : public QObject {
@@ -170,6 +126,30 @@ private Q_SLOTS:
         }
         const std::string bytes = php::serialize(all);
         COMPARE_TEXT(throughPhp("serialize(unserialize($in))", bytes), bytes);
+        COMPARE_TEXT(php::serialize(php::unserialize(bytes)), bytes);
+    }
+
+    void phpsOwnObjectsAndReferencesSurviveByteForByte() {
+        const std::string bytes = throughPhp(R"((function () {
+            eval('enum Suit { case Hearts; case Spades; } class Base { private $a; protected $b; public $c;
+                  function fill($f) { $this->a = $f(); $this->b = $f(); $this->c = $f(); } }
+                  class Child extends Base { private $a = 1; }');
+            mt_srand(5);
+            $objects = [];
+            $make = function ($depth) use (&$make, &$objects) {
+                switch (mt_rand(0, $depth > 0 ? 7 : 3)) {
+                    case 0: return pack('N', mt_rand());
+                    case 1: return Suit::cases()[mt_rand(0, 1)];
+                    case 2: return $objects ? $objects[mt_rand(0, count($objects) - 1)] : -INF;
+                    case 3: return new DateTimeImmutable('@' . mt_rand());
+                    case 4: $list = [$make($depth - 1), $make($depth - 1)]; $list[] = &$list[0]; return $list;
+                    case 5: return new ArrayObject([$make($depth - 1)]);
+                    default: $objects[] = $object = new Child(); $object->fill(fn () => $make($depth - 1)); return $object;
+                }
+            };
+            return serialize(array_map(fn () => $make(4), range(1, 300)));
+        })())", "");
+        QVERIFY(bytes.size() > 20'000 && contains(bytes, ";R:") && contains(bytes, ";r:") && contains(bytes, ";E:"));
         COMPARE_TEXT(php::serialize(php::unserialize(bytes)), bytes);
     }
 

@@ -1,5 +1,6 @@
 #include "monitor/listing.h"
-#include "support/database.h"
+#include "monitor/suggestions.h"
+#include "support/laravel.h"
 #include "support/suite.h"
 
 namespace qs::test {
@@ -34,7 +35,8 @@ private Q_SLOTS:
         for (const auto& [query, expected] :
              std::initializer_list<std::pair<const char*, const char*>>{{"", "1 2 3 4"},
                                                                         {"ZÜRICH", "1"},
-                                                                        {"ship", "1 2"},
+                                                                        {"zu\u0308rich", "1"},
+{"ship", "1 2"},
                                                                         {"class:Ship", "1"},
                                                                         {"class:App\\Jobs\\ShipAll", "2"},
                                                                         {"class:Mailer@send", "3"},
@@ -62,6 +64,50 @@ private Q_SLOTS:
         COMPARE_TEXT(ids(query.toStdString()), expected.toStdString());
     }
 
+    void aServerOnlyNarrows_data() { addDriverRows(true); }
+
+    void aServerOnlyNarrows() {
+        QFETCH(sql::Driver, driver);
+        const Laravel app({}, driver);
+        app.dispatchInPhp({scripted("Zürich <100%_a>", R"("throw")"), scripted("Sealed", R"("throw")", {}, "EncryptedJob")});
+        app.workInPhp();
+        app.dispatchInPhp({scripted("Zürich <100%_a>"), scripted("Sealed", {}, {}, "EncryptedJob"), scripted("far", {}, R"("queue": "Outer")")});
+        app.query("UPDATE jobs SET id = id * 1000000000");
+        const auto workspace = app.source().open(Access::Read);
+        int hits = 0;
+        for (const JobKind kind : {JobKind::Waiting, JobKind::Failed}) {
+            for (const char* query : {"ZÜRICH", "<100%_A>", "sealed", "outer", "-far", "class:encryptedjob", "arg.label:Sealed", "exception:THREW", "runtimeexception", "nowhere"}) {
+                std::vector<JobId> judged;
+                forEachMatch(*workspace, kind, {}, {}, [&](const DecodedJob& job) {
+                    judged.insert(judged.end(), Filter(query).matches(job) ? 1 : 0, job.row().id);
+                    return true;
+                });
+                QVERIFY2(listIds(*workspace, {kind, Filter(query)}) == judged, query);
+                std::ranges::reverse(judged);
+                QVERIFY2(listIds(*workspace, {kind, Filter(query), SortKey::Id, true}) == judged, query);
+                hits += static_cast<int>(judged.size());
+            }
+        }
+        QCOMPARE(hits, 19);
+    }
+
+    void suggestsQualifiersAndRealValues() {
+        const SearchValues values = gatherSearchValues(*m_database.workspace(), true);
+        const auto suggested = [&](std::string_view typed, Filter::Rows rows = Filter::Rows::Jobs) {
+            std::vector<std::string> terms;
+            for (const Suggestion& suggestion : suggestTerms(typed, rows, values)) {
+                terms.push_back(suggestion.term);
+            }
+            return join(terms, " ");
+        };
+        COMPARE_TEXT(suggested("a -s"), "state: since:");
+        COMPARE_TEXT(suggested("queue:\"two w"), "queue:\"two words\"");
+        COMPARE_TEXT(suggested("ship"), "class:Ship class:ShipAll");
+        COMPARE_TEXT(suggested("arg.or"), "arg.order.id:");
+        COMPARE_TEXT(suggested("arg.city:"), "arg.city:Zürich");
+        COMPARE_TEXT(suggested("state:o", Filter::Rows::Locks), "state:orphan");
+    }
+
     void searchesExceptions() {
         COMPARE_TEXT(ids("exception:\"broken 2\"", JobKind::Failed), "2");
         COMPARE_TEXT(ids("runtimeexception -arg.label:f1", JobKind::Failed), "2 3");
@@ -73,7 +119,7 @@ private Q_SLOTS:
     }
 
     void pointsAtAMistake() {
-        VERIFY_CONTAINS(errorOf([&] { ids("ship qeue:mail"); }), "column 6: there is no qualifier \"qeue:\"");
+        VERIFY_CONTAINS(errorOf([&] { ids("süß qeue:mail"); }), "column 5: there is no qualifier \"qeue:\"");
         VERIFY_CONTAINS(errorOf([&] { ids("state:sleepy"); }), "is not one of ready");
         VERIFY_CONTAINS(errorOf([&] { ids("a \"b"); }), "column 3: the quote is never closed");
         VERIFY_CONTAINS(errorOf([&] { ids("attempts:=>2"); }), "not a number or a comparison");

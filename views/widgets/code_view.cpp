@@ -1,29 +1,9 @@
 #include "views/widgets/code_view.h"
 
 #include "base/text.h"
-#include "base/words.h"
 #include "views/theme.h"
 
-#include <QSyntaxHighlighter>
-
 namespace qs {
-namespace {
-
-class FrameHighlighter final : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-    void highlightBlock(const QString& line) override {
-        if (line.startsWith(u'#') && line.contains(u"/vendor/")) {
-            setFormat(0, static_cast<int>(line.size()), colors().muted);
-        } else if (line.startsWith(u'#') && line.contains(u"): ")) {
-            setFormat(0, static_cast<int>(line.indexOf(u"): ")) + 1, colors().accent);
-        }
-    }
-};
-
-} // namespace
 
 CodeView::CodeView(const QString& objectName) {
     setObjectName(objectName);
@@ -31,17 +11,14 @@ CodeView::CodeView(const QString& objectName) {
     setFont(monospaceFont());
     setWordWrapMode(QTextOption::WrapAnywhere);
     document()->setDocumentMargin(13);
-    new FrameHighlighter(document());
 }
 
-void CodeView::setBytes(std::string_view bytes) {
-    // A payload is one paragraph, and Qt lays a paragraph out whole.
-    constexpr std::size_t mostShown = 40'000;
+void CodeView::setBytes(std::string_view bytes, std::optional<std::size_t> mark, int markedCharacters) {
+    // Qt lays a paragraph out whole.
+    constexpr std::size_t mostShown = 100'000;
     m_text = shortened(bytes, mostShown);
-    if (bytes.size() > mostShown) {
-        m_text += cat("\n\nThis is the first ", words::size(mostShown), " of ", words::size(bytes.size()),
-                      ". The Copy button takes all of it.");
-    }
+    m_mark = mark;
+    m_markedCharacters = markedCharacters;
     m_stale = true;
     fill();
 }
@@ -60,9 +37,22 @@ void CodeView::changeEvent(QEvent* event) {
 }
 
 void CodeView::fill() {
-    if (isVisible() && std::exchange(m_stale, false)) {
-        setPlainText(toQString(printable(m_text, Lines::Keep)));
+    if (!isVisible() || !std::exchange(m_stale, false)) {
+        return;
     }
+    setPlainText(toQString(printable(m_text, Lines::Keep)));
+    QList<QTextEdit::ExtraSelection> marks;
+    if (m_mark) {
+        QTextEdit::ExtraSelection mark{QTextCursor(document()), {}};
+        mark.cursor.setPosition(static_cast<int>(toQString(printable(m_text.substr(0, *m_mark), Lines::Keep)).size()));
+        setTextCursor(mark.cursor);
+        centerCursor();
+        mark.cursor.movePosition(QTextCursor::Right, QTextCursor::KeepAnchor, m_markedCharacters);
+        mark.format.setBackground(colors().bad);
+        mark.format.setForeground(colors().surface);
+        marks << mark;
+    }
+    setExtraSelections(marks);
 }
 
 } // namespace qs

@@ -2,14 +2,17 @@
 
 #include <QPlainTextEdit>
 
+#include <optional>
+
 namespace qs {
 
-/// Read-only monospace text, in which a trace's vendor frames are dimmed. It is laid out only once it is seen.
+/// Read-only monospace text of up to some 100 KB. It is laid out only once it is seen.
 class CodeView : public QPlainTextEdit {
 public:
     explicit CodeView(const QString& objectName);
 
-    void setBytes(std::string_view bytes);
+    /// `markedCharacters` from the byte `mark` on are shown as the place of an error.
+    void setBytes(std::string_view bytes, std::optional<std::size_t> mark = {}, int markedCharacters = 1);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -19,6 +22,8 @@ private:
     void fill();
 
     std::string m_text;
+    std::optional<std::size_t> m_mark;
+    int m_markedCharacters = 1;
     bool m_stale = false;
 };
 

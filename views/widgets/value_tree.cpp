@@ -1,5 +1,6 @@
 #include "views/widgets/value_tree.h"
 
+#include "views/inspect/highlight.h"
 #include "views/theme.h"
 
 #include <QAction>
@@ -22,8 +23,27 @@ protected:
         if (index.column() == 1) {
             option->font = monospaceFont();
         }
+        const Tone tone = index.column() == 1
+                              ? toneOf(static_cast<php::Type>(index.data(ValueTreeModel::typeRole).toInt()))
+                              : Tone::Neutral;
         option->palette.setColor(QPalette::Text,
-                                 index.data(ValueTreeModel::plumbingRole).toBool() ? colors().muted : colors().text);
+                                 colors().of(index.data(ValueTreeModel::plumbingRole).toBool() ? Tone::Muted : tone));
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        const QString visibility =
+            index.column() == 0 ? index.data(ValueTreeModel::visibilityRole).toString() : QString();
+        const QFont small = scaledFont(0.8);
+        const QRect rest =
+            option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data().toString()) + 9, 0, 0, 0);
+        if (!visibility.isEmpty() && QFontMetrics(small).horizontalAdvance(visibility) <= rest.width()) {
+            painter->save();
+            painter->setFont(small);
+            painter->setPen(colors().muted);
+            painter->drawText(rest, Qt::AlignVCenter, visibility);
+            painter->restore();
+        }
     }
 };
 
@@ -51,8 +71,14 @@ void ValueTree::setValue(std::shared_ptr<const php::Value> value, const Placehol
     constexpr int fewEntries = 30;
     m_placeholder = placeholder;
     m_model->setValue(std::move(value));
+    for (int row = 0; row < m_model->rowCount(); ++row) {
+        const QModelIndex index = m_model->index(row, 1);
+        // A dozen queue properties that are not set would bury the job's own.
+        setRowHidden(row, {}, index.data(ValueTreeModel::plumbingRole).toBool() && QStringList{u"null"_qs, u"[]"_qs, u"\"\""_qs}.contains(index.data().toString()));
+    }
     for (int row = 0; row < std::min(m_model->rowCount(), fewEntries); ++row) {
-        if (const QModelIndex index = m_model->index(row, 0); m_model->rowCount(index) <= fewEntries) {
+        if (const QModelIndex index = m_model->index(row, 0);
+            m_model->rowCount(index) <= fewEntries && !index.data(ValueTreeModel::leafRole).toBool()) {
             expand(index);
         }
     }
