@@ -113,7 +113,8 @@ JobReport askingForKey(const php::Keyring& keys, const std::function<JobReport()
 
 int runShow(const Invocation& invocation) {
     const std::vector<std::string> arguments = invocation.arguments();
-    const auto kind = arguments.at(1) == "batch" ? std::nullopt : std::optional(invocation.jobKind(1));
+    const bool isBatch = arguments.at(1) == "batch";
+    const JobKind kind = isBatch ? JobKind::Waiting : invocation.jobKind(1);
     const OpenedSource opened = invocation.openSource();
     const auto workspace = opened.source.open(Access::Read);
     const Settings& settings = workspace->settings();
@@ -123,7 +124,7 @@ int runShow(const Invocation& invocation) {
         fetchModels(report, *workspace, lookup, Secrets::Shown);
         printReport(invocation, report, settings);
     };
-    if (!kind) {
+    if (isBatch) {
         const auto batch = workspace->requireBatches().find(arguments.at(2));
         if (!batch) {
             throw Error(cat("There is no batch ", arguments.at(2), '.'));
@@ -131,10 +132,10 @@ int runShow(const Invocation& invocation) {
         print(reportOnBatch(*batch, options));
         return 0;
     }
-    for (const JobId id : idsNamed(*workspace, *kind, arguments.at(2))) {
-        const auto row = workspace->requireList(*kind).find(id);
+    for (const JobId id : idsNamed(*workspace, kind, arguments.at(2))) {
+        const auto row = workspace->requireList(kind).find(id);
         if (!row) {
-            throw Error(cat("The ", nounOf(*kind), ' ', id, " has just left the table."));
+            throw Error(cat("The ", nounOf(kind), ' ', id, " has just left the table."));
         }
         print(askingForKey(settings.keys, [&] { return reportOnRow(*row, settings, options); }));
     }
