@@ -23,6 +23,14 @@ public:
     std::vector<std::string> arguments() const;
     bool has(const char* option) const { return m_parser.isSet(QString::fromLatin1(option)); }
     std::optional<std::string> text(const char* option) const;
+    /// Of an option that can be given again.
+    std::vector<std::string> texts(const char* option) const {
+        std::vector<std::string> all;
+        for (const QString& value : m_parser.values(QString::fromLatin1(option))) {
+            all.push_back(value.toStdString());
+        }
+        return all;
+    }
     std::optional<std::int64_t> number(const char* option, std::int64_t least = 0,
                                        std::int64_t most = longestSpan) const;
     bool wantsJson() const { return has("json"); }
@@ -62,10 +70,14 @@ Command batchesCommand();
 Command locksCommand();
 Command showCommand();
 Command decodeCommand();
-Command retryCommand();
-Command deleteCommand();
+Command exportCommand();
+Command causesCommand();
+Command doctorCommand();
 Command dispatchCommand();
 Command workCommand();
+std::vector<Command> jobActionCommands();
+std::vector<Command> batchAndLockCommands();
+std::vector<Command> historyCommands();
 
 /// All that need no display.
 std::vector<Command> terminalCommands();

@@ -97,9 +97,14 @@ qsizetype positionOfCommand(const QStringList& words, const Command& window, std
 } // namespace
 
 std::vector<Command> terminalCommands() {
-    return {sampleCommand(),  settingsCommand(), statusCommand(), jobsCommand(),   failedCommand(),
-            batchesCommand(), locksCommand(),    showCommand(),   decodeCommand(), retryCommand(),
-            deleteCommand(),  dispatchCommand(), workCommand()};
+    std::vector<Command> commands{statusCommand(),  doctorCommand(), jobsCommand(), failedCommand(), causesCommand(),
+                                  batchesCommand(), locksCommand(),  showCommand(), decodeCommand(), exportCommand()};
+    for (std::vector<Command> more :
+         {jobActionCommands(), batchAndLockCommands(), historyCommands(),
+          std::vector{dispatchCommand(), workCommand(), settingsCommand(), sampleCommand()}}) {
+        std::ranges::move(more, std::back_inserter(commands));
+    }
+    return commands;
 }
 
 int runCommandLine(int argc, char** argv) {

@@ -8,7 +8,7 @@
 
 namespace qs {
 
-enum class PageId { Overview, Jobs, Failed, Batches, Locks, Worker };
+enum class PageId { Overview, Jobs, Failed, Batches, Locks, Problems, Worker, History };
 
 struct PageInfo {
     PageId id;
@@ -23,7 +23,7 @@ constexpr auto pageInfos = std::to_array<PageInfo>({{PageId::Overview, "overview
                                                     {PageId::Failed, "failed", "Failed", "failed"},
                                                     {PageId::Batches, "batches", "Batches", "batches"},
                                                     {PageId::Locks, "locks", "Locks", "lock"},
-                                                    {PageId::Worker, "worker", "Worker", "worker"}});
+                                                    {PageId::Problems, "problems", "Problems", "problems"}, {PageId::Worker, "worker", "Worker", "worker"}, {PageId::History, "history", "History", "history"}});
 
 inline const PageInfo& infoOf(PageId page) {
     return pageInfos.at(static_cast<std::size_t>(page));
@@ -48,6 +48,9 @@ struct Destination {
     /// It names one thing, which is selected on arrival.
     bool selectFirst = false;
 
+    static Destination job(JobId id, JobKind kind = JobKind::Waiting) {
+        return {.page = kind == JobKind::Failed ? PageId::Failed : PageId::Jobs, .query = "id:" + std::to_string(id), .selectFirst = true};
+    }
     static Destination jobsIn(std::optional<std::string> queue, std::optional<JobState> state) {
         return state == JobState::Failed ? Destination{.page = PageId::Failed, .queue = std::move(queue)}
                                          : Destination{.page = PageId::Jobs, .queue = std::move(queue), .state = state};

@@ -4,14 +4,17 @@
 #include "base/text.h"
 #include "views/dialogs/dispatch_dialog.h"
 #include "views/pages/batches_page.h"
+#include "views/pages/history_page.h"
 #include "views/pages/jobs_page.h"
 #include "views/pages/locks_page.h"
 #include "views/pages/overview_page.h"
+#include "views/pages/problems_page.h"
 #include "views/pages/worker_page.h"
 #include "views/sidebar.h"
 #include "views/top_bar.h"
 #include "views/widgets/banner.h"
 
+#include <QAction>
 #include <QStackedWidget>
 
 namespace qs {
@@ -29,10 +32,11 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     const bool demonstration = m_session.opened().temporaryFiles != nullptr;
     m_session.setTraffic(demonstration);
     m_sidebar = new Sidebar(m_session);
-    for (Page* added :
-         std::initializer_list<Page*>{new OverviewPage(m_session), new JobsPage(m_session, JobKind::Waiting, m_actions),
-                                      new JobsPage(m_session, JobKind::Failed, m_actions), new BatchesPage(m_session),
-                                      new LocksPage(m_session), new WorkerPage(m_session, m_worker)}) {
+    for (Page* added : std::initializer_list<Page*>{
+             new OverviewPage(m_session), new JobsPage(m_session, JobKind::Waiting, m_actions),
+             new JobsPage(m_session, JobKind::Failed, m_actions), new BatchesPage(m_session, m_actions),
+             new LocksPage(m_session, m_actions), new ProblemsPage(m_session, m_actions),
+             new WorkerPage(m_session, m_worker), new HistoryPage(m_session, m_actions)}) {
         added->setObjectName(toQString(cat(pageInfos.at(static_cast<std::size_t>(m_pages->count())).name, "Page")));
         m_pages->addWidget(added);
         connect(added, &Page::linkFollowed, this, &SourceView::follow);
@@ -54,6 +58,7 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     if (const std::vector<std::string>& said = m_session.opened().source.notices; !said.empty()) {
         notices->say(Tone::Warning, join(said, "\n"));
     }
+    addAction(u"Undo"_qs, Qt::CTRL | Qt::Key_Z, this, [this] { m_actions.undo(); });
     showPage(firstPage);
     if (demonstration) {
         m_worker.start();

@@ -2,7 +2,7 @@
 
 #include "items/worker_control.h"
 #include "views/destination.h"
-#include "views/job_actions.h"
+#include "views/action_runner.h"
 
 #include <QWidget>
 
@@ -27,6 +27,7 @@ public:
     TopBar& topBar() { return *m_topBar; }
     Banner& banner() { return *m_banner; }
 
+    ActionRunner& actionRunner() { return m_actions; }
     PageId currentPage() const;
     void showPage(PageId id);
     void openDispatchDialog();
@@ -45,7 +46,7 @@ private:
     Banner* m_banner;
     Banner* m_troubleBanner;
     Banner* m_queryBanner;
-    JobActions m_actions;
+    ActionRunner m_actions;
     Sidebar* m_sidebar = nullptr;
     TopBar* m_topBar;
     QStackedWidget* m_pages;

@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "monitor/listing.h"
+#include "monitor/diagnosis.h"
 #include "php/json.h"
 
 namespace qs {
 namespace {
 
-std::string batchJson(const Batch& batch) {
+std::string batchJson(const Batch& batch, const std::string& explanation) {
     php::JsonWriter json;
     json.beginObject()
         .key("id")
@@ -20,7 +20,7 @@ std::string batchJson(const Batch& batch) {
     json.key("total").integer(batch.total).key("pending").integer(batch.pending).key("failed").integer(batch.failed);
     json.key("progress").integer(batch.progress()).key("cancelled").boolean(batch.cancelledAt.has_value());
     json.key("finished").boolean(batch.finishedAt.has_value()).key("failed_job_ids").strings(batch.failedUuids);
-    json.key("created_at").integer(batch.createdAt).key("cancelled_at").integer(batch.cancelledAt);
+    json.key("explanation").string(explanation).key("created_at").integer(batch.createdAt).key("cancelled_at").integer(batch.cancelledAt);
     return json.key("finished_at").integer(batch.finishedAt).endObject().take();
 }
 
@@ -46,8 +46,9 @@ int runBatches(const Invocation& invocation) {
                                    {"WAITING", true},
                                    {"CREATED", true}});
     const auto workspace = invocation.openSource().source.open(Access::Read);
-    for (const Batch& batch : listBatches(*workspace, filter)) {
-        output.add([&] { return batchJson(batch); }, [&] { return batchFields(batch, workspace->settings().now()); });
+    const Diagnosis diagnosis = diagnose(*workspace, Diagnosis::Scope::Batches);
+    for (const Batch& batch : diagnosis.matchingBatches(*workspace, filter)) {
+        output.add([&] { return batchJson(batch, diagnosis.explain(batch)); }, [&] { return batchFields(batch, workspace->settings().now()); });
     }
     return output.finish(workspace->batches() ? "batches" : "batches: this database has no job_batches table");
 }

@@ -1,70 +1,83 @@
 #include "actions/deletion.h"
 
-#include "base/text.h"
-#include "base/words.h"
-#include "payload/payload.h"
+#include "actions/action_run.h"
+#include "actions/settlement.h"
 
 namespace qs {
 namespace {
 
-struct LeftBehind {
-    /// Unique locks, without their prefix.
-    std::set<std::string> heldLocks;
-    std::int64_t batchMembers = 0;
-    std::int64_t chainLinks = 0;
-    std::int64_t uniqueLocks = 0;
-
-    void add(const Job& row, const php::Keyring& keys) {
-        const Payload payload = readPayload(row.payload, keys);
-        batchMembers += payload.batchId().empty() ? 0 : 1;
-        chainLinks += payload.command ? std::ssize(payload.data()["chained"].entries) : 0;
-        for (const std::string& name :
-             row.failure || heldLocks.empty() ? std::vector<std::string>() : likelyLockNames(payload)) {
-            uniqueLocks += static_cast<std::int64_t>(heldLocks.erase(name));
-        }
-    }
-
-    std::vector<std::string> warnings() const {
-        std::vector<std::string> lines;
-        if (batchMembers > 0) {
-            lines.push_back(cat(words::count(batchMembers, "of these belongs", "of these belong"),
-                                " to a batch, which will then never finish."));
-        }
-        if (chainLinks > 0) {
-            lines.push_back(cat(words::count(chainLinks, "chained job"), " will never run."));
-        }
-        if (uniqueLocks > 0) {
-            lines.push_back(cat(words::count(uniqueLocks, "unique lock"),
-                                " will stay until expiry, and drop new dispatches till then."));
-        }
-        return lines;
-    }
-};
+Action deletion(JobKind kind, std::vector<JobId> ids, bool settles) {
+    const auto work = [kind, settles](ActionRun& run) {
+        Workspace& workspace = run.workspace;
+        JobList& list = workspace.requireList(kind);
+        Settlement settlement(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(), run.isPreview());
+        run.forEachChunk(kind, run.action.ids, [&](std::vector<Job>& rows) {
+            const Moment moment = workspace.moment();
+            run.skipWhere(rows, [&](const Job& row) { return moment.stateOf(row) == JobState::Reserved ? Objection(runningReason) : std::nullopt; });
+            std::vector<JobId> spared;
+            if (!run.isPreview() && !rows.empty()) {
+                Change removal{.kind = kind, .removed = std::move(rows), .witness = run.nextId()};
+                run.save(removal);
+                rows = std::move(removal.removed);
+                spared = run.skipMissed(rows, list.removeAll(rows));
+            }
+            Change effects = settles ? settlement.plan(rows) : Change();
+            effects.spared = std::move(spared);
+            if (!run.isPreview() && (effects.isUndoable() || !effects.spared.empty())) {
+                run.save(effects);
+                applyEffects(workspace, effects);
+            }
+        });
+        std::ranges::move(settlement.warnings(), std::back_inserter(run.report.warnings));
+    };
+    return {.name = "delete",
+            .wording = {"delete", "Deleting", "Deleted", std::string(nounOf(kind))},
+            .destructive = true,
+            .undoable = true,
+            .ids = std::move(ids),
+            .work = work};
+}
 
 } // namespace
 
-BulkReport deleteJobs(Workspace& workspace, JobKind kind, std::span<const JobId> ids, const BulkRun& run) {
-    JobList& list = workspace.requireList(kind);
-    LeftBehind leftBehind;
-    for (const Lock& lock : run.dryRun&& workspace.locks() ? workspace.locks()->list({}) : std::vector<Lock>()) {
-        if (!lock.isExpired(workspace.settings().now()) &&
-            parseLockKey(lock.key, workspace.settings()).kind == LockKind::Unique) {
-            leftBehind.heldLocks.insert(lock.key.substr(cachePrefixOf(lock.key)->size()));
+Action deleteAction(JobKind kind, std::vector<JobId> ids) {
+    return deletion(kind, std::move(ids), true);
+}
+
+Action deleteCopiesAction(JobKind kind, std::vector<JobId> ids) {
+    Action action = deletion(kind, std::move(ids), false);
+    action.explanation = "Each has a twin that stays on the queue.";
+    return action;
+}
+
+Action clearQueueAction(Workspace& workspace, const std::string& queue) {
+    std::vector<JobId> ids;
+    workspace.requireJobs().scan({.queue = queue, .detail = Detail::Columns}, [&](const std::vector<Job>& slice) {
+        for (const Job& row : slice) {
+            if (row.queue == queue) {
+                ids.push_back(row.id);
+            }
         }
-    }
-    BulkReport report = forEachRow(workspace, kind, ids, run, [&](const Job& row) -> std::optional<std::string> {
-        if (workspace.moment().stateOf(row) == JobState::Reserved) {
-            return "A worker is running it.";
-        }
-        if (run.dryRun) {
-            leftBehind.add(row, workspace.settings().keys);
-        } else {
-            list.remove(row.id);
-        }
-        return std::nullopt;
+        return true;
     });
-    report.warnings = leftBehind.warnings();
-    return report;
+    Action action = deleteAction(JobKind::Waiting, std::move(ids));
+    action.name = "clear";
+    action.wording.tail = " of " + queue;
+    return action;
+}
+
+std::vector<JobId> failuresOlderThan(Workspace& workspace, Seconds age) {
+    const UnixTime before = workspace.settings().now() - age;
+    std::vector<JobId> ids;
+    workspace.requireFailures().scan({.detail = Detail::Columns}, [&](const std::vector<Job>& slice) {
+        for (const Job& row : slice) {
+            if (row.failure->failedAt && row.failure->failedAt <= before) {
+                ids.push_back(row.id);
+            }
+        }
+        return true;
+    });
+    return ids;
 }
 
 } // namespace qs

@@ -1,16 +1,31 @@
 #pragma once
 
-#include "actions/bulk.h"
+#include "actions/action.h"
+#include "actions/argument_edits.h"
 
 namespace qs {
 
 /// The reason given for a job that needs `retryFor`.
 constexpr std::string_view deadlineUnknownReason =
-    "Its retryUntil has passed, and the payload does not say how long it was given, so it would fail at once.";
+    "Its retryUntil has passed, and nothing says how long it should be given, so it would fail at once.";
 
-/// Moves failed jobs back to their queues, as queue:retry does, each in one transaction with its removal.
-/// A retryUntil that has passed is renewed by `retryFor`, else by the time that the job was first given, up to an hour.
-BulkReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor,
-                         const BulkRun& run);
+struct RetryOptions {
+    /// For a retryUntil that has passed. Otherwise the project's PHP says, or else the time that the job was first
+    /// given.
+    std::optional<Seconds> retryFor;
+    /// The jobs become due evenly over this time.
+    Seconds spread = 0;
+    /// Empty for the queue that each failed on.
+    std::string queue;
+    ArgumentEdits edits;
+};
+
+/// Moves failed jobs back to their own connection, oldest first, with the rows that queue:retry writes.
+Action retryAction(std::vector<JobId> ids, RetryOptions options = {});
+
+inline ActionReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor,
+                                  int /*run*/) {
+    return perform(retryAction({ids.begin(), ids.end()}, {.retryFor = retryFor}), workspace, History(Source()));
+}
 
 } // namespace qs

@@ -13,7 +13,7 @@ Tone toneOf(JobState state) {
 }
 
 Tone toneOf(BatchState state) {
-    constexpr std::array tones{Tone::Active, Tone::Good, Tone::Warning, Tone::Bad, Tone::Muted};
+    constexpr std::array tones{Tone::Active, Tone::Good, Tone::Warning, Tone::Bad, Tone::Muted, Tone::Bad, Tone::Bad};
     return tones.at(static_cast<std::size_t>(state));
 }
 

@@ -6,6 +6,7 @@
 
 #include <QString>
 
+#include <any>
 #include <vector>
 
 namespace qs {
@@ -24,7 +25,7 @@ QString plainTooltip(const QString& text);
 
 /// One cell of a table, with all that its delegate draws.
 struct Cell {
-    enum class Style { Text, Strong, Pill, Time, Countdown, Sparkline, Progress };
+    enum class Style { Text, Strong, Pill, Time, Countdown, Sparkline, Bars, Progress };
 
     Style style = Style::Text;
     Tone tone = Tone::Neutral;
@@ -34,7 +35,7 @@ struct Cell {
     QString tooltip;
     /// What a column of numbers sorts by; the time, for Time and Countdown.
     std::optional<double> number;
-    /// The points of a Sparkline; done, failed and waiting for Progress.
+    /// The points of a Sparkline or of Bars; done, failed and waiting for Progress.
     std::vector<double> values;
 
     static Cell plain(std::string_view bytes, Tone tone = Tone::Neutral);
@@ -52,6 +53,8 @@ struct Row {
     std::vector<Cell> cells;
     /// What the row stands for, when its key is only a hash of that: a queue's name, a batch's id.
     std::string subject;
+    /// The thing itself, for a page that acts on it.
+    std::any item;
 
     static Row about(std::string subject, std::vector<Cell> cells);
 };

@@ -15,7 +15,7 @@ Session::Session(OpenedSource opened)
       m_monitor(opener(m_opened.source, Access::Read)),
       m_scanner(opener(m_opened.source, Access::Read)),
       m_fetcher(opener(m_opened.source, Access::Read)),
-      m_writer(opener(m_opened.source, Access::Write)) {
+      m_analyst(opener(m_opened.source, Access::Read)), m_diagnostician(opener(m_opened.source, Access::Read)), m_writer(opener(m_opened.source, Access::Write)) {
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Session::refresh);
@@ -40,6 +40,7 @@ void Session::refresh() {
             m_trend.add(snapshot, toSeconds(m_snapshotAt.time_since_epoch()));
             m_snapshot = std::move(snapshot);
             m_trouble.reset();
+            m_diagnostician.follow(*m_snapshot);
             scheduleRefresh(startedAt);
         },
         [this](const Error& error) {

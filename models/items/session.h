@@ -1,6 +1,7 @@
 #pragma once
 
 #include "items/background.h"
+#include "items/diagnostician.h"
 #include "items/opened_source.h"
 #include "monitor/trend.h"
 
@@ -30,6 +31,10 @@ public:
     /// For reads that may take seconds, and for those that a person is waiting on.
     Background& scanner() { return m_scanner; }
     Background& fetcher() { return m_fetcher; }
+    /// For long reads that must not hold up a list.
+    Background& analyst() { return m_analyst; }
+    Diagnostician& diagnostician() { return m_diagnostician; }
+    History history() const { return History(m_opened.source); }
 
     /// A production or remote source opens locked. Nothing can write until it is unlocked.
     bool isLocked() const { return m_locked; }
@@ -77,6 +82,8 @@ private:
     Background m_monitor;
     Background m_scanner;
     Background m_fetcher;
+    Background m_analyst;
+    Diagnostician m_diagnostician;
     Background m_writer;
     Ticket m_refreshing;
     Ticket m_dispatching;

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "monitor/listing.h"
 
 namespace qs {
 namespace {
@@ -50,25 +49,6 @@ Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace)
                                  Cell::count(batch.waitingJobs()), rate, left, Cell::time(batch.createdAt)});
 }
 
-Row lockRow(const DescribedLock& described, UnixTime now) {
-    const auto& [lock, subject] = described;
-    const bool expired = lock.isExpired(now);
-    Cell id = Cell::plain(subject.id);
-    id.tooltip = displayText(lock.key);
-    const std::string_view effect = subject.kind == LockKind::Unique    ? "New dispatches are dropped"
-                                    : subject.kind == LockKind::Overlap ? "Jobs with this key are held off"
-                                                                        : "";
-    return Row::about(lock.key,
-                      {Cell::pill(nameOf(subject.kind), subject.kind == LockKind::Other ? Tone::Muted : Tone::Ready),
-                       subject.className.empty() ? Cell::plain("–", Tone::Muted)
-                                                 : Cell::strong(php::shortClass(subject.className), subject.className),
-                       id,
-                       Cell::plain(expired ? "Expired, so it blocks nothing" : effect, Tone::Muted),
-                       {.style = Cell::Style::Countdown,
-                        .tone = expired ? Tone::Muted : Tone::Neutral,
-                        .number = static_cast<double>(lock.expiration)}});
-}
-
 } // namespace
 
 QueueTableModel::QueueTableModel(Session& session, QObject* parent)
@@ -99,89 +79,26 @@ void QueueTableModel::update() {
     }
 }
 
-FilteredTableModel::FilteredTableModel(Session& session, std::vector<Column> columns, QObject* parent)
-    : SmallTableModel(std::move(columns), [&session] { return session.now(); }, parent), m_session(session) {
-    connect(&session, &Session::updated, this, [this] {
-        // The rows stand still while the source does, except that a batch's rate takes a while to fall to zero.
-        const auto& snapshot = m_session.snapshot();
-        const auto version = snapshot ? std::pair(snapshot->revision, snapshot->heldLocks) : m_seenVersion;
-        m_changedAt = std::exchange(m_seenVersion, version) == version ? m_changedAt : Steady::now();
-        const bool unseenChanges = !m_session.settings().cacheIsInDatabase;
-        if (!m_reading &&
-            (m_trouble || unseenChanges || toSeconds(Steady::now() - m_changedAt) < BatchPace::windowSeconds + 2)) {
-            reload();
-        }
-        announceChangedCells();
-    });
-}
-
-void FilteredTableModel::setFilter(Filter filter) {
-    m_filter = std::move(filter);
-    reload();
-}
-
-void FilteredTableModel::setActive(bool active) {
-    m_active = active;
-    m_changedAt = Steady::now();
-    reload();
-}
-
-void FilteredTableModel::reload() {
-    m_reading = m_active;
-    m_ticket = {};
-    if (!m_active) {
-        return;
-    }
-    const auto ended = [this](std::optional<Error> trouble) {
-        m_trouble = std::move(trouble);
-        m_reading = m_loading = false;
-        Q_EMIT statusChanged();
-    };
-    m_ticket =
-        m_session.fetcher().run([reader = m_reader, filter = m_filter](
-                                    Background::Context& context) { return reader(context.workspace(), filter); },
-                                [this, ended](std::vector<Row> rows) {
-                                    setRows(std::move(rows));
-                                    ended({});
-                                },
-                                ended);
-}
-
 BatchTableModel::BatchTableModel(Session& session, QObject* parent)
-    : FilteredTableModel(session,
-                         {{u"Batch"_qs},
-                          {u"State"_qs, 12},
-                          {u"Progress"_qs},
-                          {u"Done"_qs, 9, Qt::AlignRight},
-                          {u"Failed"_qs, 9, Qt::AlignRight},
-                          {u"Waiting"_qs, 10, Qt::AlignRight},
-                          {u"Est. rate"_qs, 10, Qt::AlignRight},
-                          {u"Time left"_qs, 13, Qt::AlignRight},
-                          {u"Created"_qs, 11, Qt::AlignRight}},
-                         parent) {
-    setReader([pace = std::make_shared<BatchPace>()](Workspace& workspace, const Filter& filter) {
-        const std::vector<Batch> batches = listBatches(workspace, filter);
-        pace->observe(batches, toSeconds(Steady::now().time_since_epoch()));
-        std::vector<Row> rows(batches.size());
-        std::ranges::transform(batches, rows.begin(),
-                               [&](const Batch& batch) { return batchRow(batch, pace->estimate(batch)); });
-        return rows;
-    });
-}
-
-LockTableModel::LockTableModel(Session& session, QObject* parent)
-    : FilteredTableModel(
-          session,
-          {{u"Kind"_qs, 11}, {u"Class"_qs}, {u"Id"_qs}, {u"Effect"_qs, 30}, {u"Expires"_qs, 17, Qt::AlignRight}},
-          parent) {
-    setReader([](Workspace& workspace, const Filter& filter) {
-        const std::vector<DescribedLock> locks = listLocks(workspace, filter);
-        std::vector<Row> rows(locks.size());
-        std::ranges::transform(locks, rows.begin(), [now = workspace.settings().now()](const DescribedLock& lock) {
-            return lockRow(lock, now);
-        });
-        return rows;
-    });
+    : FilteredTableModel(session, session.fetcher(),
+          {{u"Batch"_qs}, {u"State"_qs, 15}, {u"Progress"_qs}, {u"Done"_qs, 9, Qt::AlignRight}, {u"Failed"_qs, 9, Qt::AlignRight},
+           {u"Waiting"_qs, 10, Qt::AlignRight}, {u"Est. rate"_qs, 10, Qt::AlignRight}, {u"Time left"_qs, 13, Qt::AlignRight}, {u"Created"_qs, 11, Qt::AlignRight}},
+          [pace = std::make_shared<BatchPace>()](Background::Context& context, const Request& request) {
+              const auto diagnosis = request.diagnosis ? request.diagnosis : std::make_shared<const Diagnosis>();
+              std::vector<Batch> batches = diagnosis->matchingBatches(context.workspace(), request.filter);
+              pace->observe(batches, toSeconds(Steady::now().time_since_epoch()));
+              std::vector<Row> rows;
+              for (Batch& batch : batches) {
+                  std::string explanation = diagnosis->explain(batch);
+                  Row row = batchRow(batch, pace->estimate(batch));
+                  row.item = ListedBatch{std::move(batch), std::move(explanation)};
+                  rows.push_back(std::move(row));
+              }
+              return rows;
+          }, parent) {
+    // A batch's rate takes a while to fall to zero.
+    setAfterglow(std::chrono::seconds(static_cast<Seconds>(BatchPace::windowSeconds) + 2));
+    connect(&session.diagnostician(), &Diagnostician::updated, this, &FilteredTableModel::reload);
 }
 
 } // namespace qs

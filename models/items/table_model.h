@@ -28,6 +28,7 @@ public:
     TableModel(std::vector<Column> columns, Clock clock, QObject* parent);
 
     const std::vector<Column>& columns() const { return m_columns; }
+    const Keys& keys() const { return m_keys; }
     RowKey keyAt(int row) const { return m_keys->at(static_cast<std::size_t>(row)); }
     /// Null while the row is being loaded.
     virtual const Row* rowAt(int row) const = 0;
@@ -46,7 +47,6 @@ Q_SIGNALS:
     void rowsShifted(const qs::RowShift& shift);
 
 protected:
-    const Keys& keys() const { return m_keys; }
     /// `swapContent` runs at the moment the keys change.
     void replaceKeys(Keys keys, const RowShift& shift, const std::function<void()>& swapContent = {});
     void announceChangedCells();

@@ -11,7 +11,7 @@
 namespace qs {
 
 std::string_view nameOf(BatchState state) {
-    constexpr auto names = std::to_array<std::string_view>({"running", "finished", "cancelled", "failed", "empty"});
+    constexpr auto names = std::to_array<std::string_view>({"running", "finished", "cancelled", "failed", "empty", "stranded", "missing-jobs"});
     return names.at(static_cast<std::size_t>(state));
 }
 
@@ -25,7 +25,16 @@ BatchState Batch::state() const {
     if (total == 0) {
         return BatchState::Empty;
     }
-    return failedJobs() > 0 && waitingJobs() == 0 ? BatchState::Failed : BatchState::Running;
+    return verdict.value_or(failedJobs() > 0 && waitingJobs() == 0 ? BatchState::Failed : BatchState::Running);
+}
+
+std::string Batch::title() const {
+    return name.empty() ? id : cat('"', shortened(name, 120), '"');
+}
+
+void Batch::settleFinish(UnixTime now) {
+    const bool ended = cancelledAt || (pending <= 0 && total > 0);
+    finishedAt = ended ? std::optional(finishedAt.value_or(now)) : std::nullopt;
 }
 
 std::int64_t Batch::progress() const {

@@ -12,6 +12,10 @@ enum class BatchState {
     /// Every job has run, and those that failed keep it from finishing.
     Failed,
     Empty,
+    /// Links that it has counted wait in the payload of a failed job.
+    Stranded,
+    /// Pending jobs are neither queued nor failed.
+    MissingJobs,
 };
 
 std::string_view nameOf(BatchState state);
@@ -32,11 +36,16 @@ struct Batch {
     std::optional<UnixTime> cancelledAt;
     std::optional<UnixTime> finishedAt;
 
+    /// What its jobs' rows show, where somebody has counted them.
+    std::optional<BatchState> verdict;
+
     BatchState state() const;
+    /// Its name in quotes, or else its id.
+    std::string title() const;
     /// Laravel's rounded percentage.
     std::int64_t progress() const;
-    /// For people: never 100 while a job is pending.
-    std::int64_t shownProgress() const { return pending > 0 ? std::min<std::int64_t>(progress(), 99) : progress(); }
+    /// For people: never 100 before it has finished.
+    std::int64_t shownProgress() const { return std::clamp<std::int64_t>(progress(), 0, pending > 0 || !finishedAt ? 99 : 100); }
     /// The three parts of the progress bar, which add up to `total`.
     std::int64_t doneJobs() const;
     std::int64_t failedJobs() const;
@@ -44,6 +53,9 @@ struct Batch {
 
     /// An array of callbacks and settings. Throws Error.
     php::Value readOptions() const;
+
+    /// Makes `finishedAt` agree with counters that were changed from outside.
+    void settleFinish(UnixTime now);
 
     /// These change the counters as Laravel does, and name the callback lists that are due, in order.
     std::vector<std::string_view> recordSuccess(std::string_view uuid, UnixTime now);

@@ -48,12 +48,13 @@ std::size_t appendWord(std::string_view text, std::string& pattern) {
     const auto digits = static_cast<std::size_t>(std::ranges::count_if(word, isAsciiDigit));
     const bool looksRandom = word.size() >= shortestToken && digits > 0 && digits < word.size() &&
                              (word.size() >= 20 || digits > 2 || word.find_first_not_of("0123456789abcdef") == notFound);
-    if (digits == 0 || looksRandom) {
-        pattern += looksRandom && !pattern.ends_with('\\') ? "ID" : word;
+    const bool isName = pattern.ends_with('\\') || pattern.ends_with("SQLSTATE[");
+    if (digits == 0 || looksRandom || isName) {
+        pattern += looksRandom && !isName ? "ID" : word;
         return word.size();
     }
     for (std::size_t at = 0; at < word.size(); ++at) {
-        if (!isAsciiDigit(word[at]) || pattern.ends_with('\\')) {
+        if (!isAsciiDigit(word[at])) {
             pattern += word[at];
         } else if (at == 0 || !isAsciiDigit(word[at - 1])) {
             // "12.50", "1,204" and "3, 6, 9" are each one N.
@@ -116,11 +117,12 @@ Cause Cause::of(std::string_view exceptionText) {
     const Exception& outermost = exceptions.front();
     // An anonymous class is named after its file, and a closure's file is its source code.
     return {outermost.className.substr(0, outermost.className.find_first_of(std::string_view("@\0", 2))), messagePattern(outermost.message),
-            contains(outermost.file, "closure://") ? "a queued closure" : std::string(pathInProject(outermost.file)), outermost.line};
+            contains(outermost.file, "closure://") ? "a queued closure" : std::string(pathInProject(outermost.file)), outermost.line,
+ outermost.className.starts_with("Illuminate\\Database\\") && contains(outermost.message, "reserved_at") && contains(exceptionText, "markJobAsReserved")};
 }
 
 std::string Cause::id() const {
-    const std::string key = cat(className, '\n', file, '\n', line, '\n', message);
+    const std::string key = cat(className, '\n', file, '\n', line, neverStarted ? '!' : '\n', message);
     std::array<char, 16> digits{};
     // The top bit is set so that every id has twelve digits.
     const std::uint64_t hash = (XXH3_64bits(key.data(), key.size()) >> 16U) | (1ULL << 47U);

@@ -11,6 +11,8 @@ struct Cause {
     std::string message;
     std::string file;
     std::int64_t line = 0;
+    /// The worker failed while reserving the job.
+    bool neverStarted = false;
 
     /// From the `exception` column. It reads the outermost exception alone.
     static Cause of(std::string_view exceptionText);

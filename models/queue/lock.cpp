@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "payload/arguments.h"
+#include "payload/command.h"
 
 #include <QByteArray>
 
@@ -15,12 +17,6 @@ namespace {
 
 constexpr std::string_view uniqueKeyPrefix = "laravel_unique_job:";
 
-std::string hashedName(std::string_view name) {
-    XXH128_canonical_t digest;
-    XXH128_canonicalFromHash(&digest, XXH3_128bits(name.data(), name.size()));
-    return QByteArray(reinterpret_cast<const char*>(digest.digest), sizeof digest.digest).toHex().toStdString();
-}
-
 LockKeyFormat keyFormatOf(const Settings& settings) {
     if (!settings.lockKeyFormat) {
         throw Error("Lock keys differ between Laravel versions, and this application's is not known.",
@@ -33,7 +29,7 @@ std::string nameInKey(const Settings& settings, const LockedJob& job) {
     if (job.displayName == job.className || keyFormatOf(settings) < LockKeyFormat::Named) {
         return std::string(job.className);
     }
-    return keyFormatOf(settings) == LockKeyFormat::Hashed ? hashedName(job.displayName) : std::string(job.displayName);
+    return keyFormatOf(settings) == LockKeyFormat::Hashed ? hashedLockName(job.displayName) : std::string(job.displayName);
 }
 
 std::optional<std::string_view> after(std::string_view key, std::string_view mark) {
@@ -41,38 +37,55 @@ std::optional<std::string_view> after(std::string_view key, std::string_view mar
     return at == std::string_view::npos ? std::nullopt : std::optional(key.substr(at + mark.size()));
 }
 
-LockSubject splitJoined(std::string_view rest, const std::vector<std::string>& knownClasses) {
-    std::size_t length = 0;
-    for (const std::string& className : knownClasses) {
-        if (rest.starts_with(className)) {
-            length = std::max(length, className.size());
-        }
-    }
-    if (length == 0 && contains(rest, ":")) {
-        length = rest.find(':');
-    } else if (length == 0) {
-        // Ids are mostly numbers, and class names rarely hold a digit.
-        length = std::min(rest.find_first_of("0123456789", rest.rfind('\\') + 1), rest.size());
-    }
+LockSubject splitJoined(std::string_view rest) {
+    // Ids are mostly numbers, and class names rarely hold a digit.
+    const std::size_t length = std::min(contains(rest, ":") ? rest.find(':') : rest.find_first_of("0123456789", rest.rfind('\\') + 1), rest.size());
     const std::string_view id = rest.substr(length);
     return {LockKind::Unique, std::string(rest.substr(0, length)), std::string(id.substr(id.starts_with(':') ? 1 : 0))};
 }
 
+void collectLockIds(const php::Value& value, const std::string& path, int depth, std::vector<std::pair<std::string, std::string>>& ids) {
+    constexpr std::size_t longestId = 200;
+    constexpr std::size_t mostEntries = 40;
+    if (auto text = value.toText(); text > "" && text->size() <= longestId) {
+        ids.emplace_back(path, std::move(*text));
+    }
+    if (value.type == php::Type::Enum) {
+        ids.emplace_back(path, value.text.substr(value.text.find(':') + 1));
+    }
+    for (const php::Entry& entry : std::span(value.entries).first(depth == 0 || (value.isArray() && value.entries.size() > mostEntries) ? 0 : value.entries.size())) {
+        const std::string_view name = entry.name();
+        const bool plumbing = path.empty() ? isQueuePlumbing(name) && name != "middleware" && name != "uniqueId" && name != "batchId"
+                              : value.isInstanceOf(modelIdentifierClass) ? name != "id" : value.text.ends_with("WithoutOverlapping") && name != "key";
+        if (!plumbing) {
+            collectLockIds(entry.value, cat(path, '.', name), depth - 1, ids);
+        }
+    }
+}
+
 } // namespace
+
+std::string hashedLockName(std::string_view name) {
+    XXH128_canonical_t digest;
+    XXH128_canonicalFromHash(&digest, XXH3_128bits(name.data(), name.size()));
+    return QByteArray(reinterpret_cast<const char*>(digest.digest), sizeof digest.digest).toHex().toStdString();
+}
+
+std::span<const std::string_view> lockKeyMarks(LockKind kind) {
+    static constexpr auto marks = std::to_array<std::string_view>({overlapKeyPrefix, uniqueKeyPrefix, "framework_unique_job:"});
+    return kind == LockKind::Overlap ? std::span(marks).first(1) : std::span(marks).subspan(1);
+}
 
 std::string_view nameOf(LockKind kind) {
     constexpr auto names = std::to_array<std::string_view>({"unique", "overlap", "other"});
     return names.at(static_cast<std::size_t>(kind));
 }
 
-bool needsKnownClasses(std::string_view key, const Settings& settings) {
-    return contains(key, uniqueKeyPrefix) &&
-           settings.lockKeyFormat.value_or(LockKeyFormat::Joined) == LockKeyFormat::Joined;
-}
-
-LockSubject parseLockKey(std::string_view key, const Settings& settings, const std::vector<std::string>& knownClasses) {
-    if (const auto rest = after(key, uniqueKeyPrefix)) {
-        return splitJoined(*rest, needsKnownClasses(key, settings) ? knownClasses : std::vector<std::string>());
+LockSubject parseLockKey(std::string_view key, const Settings& settings) {
+    for (const std::string_view mark : lockKeyMarks(LockKind::Unique)) {
+        if (const auto rest = after(key, mark)) {
+            return splitJoined(*rest);
+        }
     }
     if (const auto rest = after(key, overlapKeyPrefix)) {
         const std::size_t colon = rest->find(':');
@@ -87,7 +100,7 @@ LockSubject parseLockKey(std::string_view key, const Settings& settings, const s
 }
 
 std::optional<std::string> cachePrefixOf(std::string_view key) {
-    for (const std::string_view mark : {uniqueKeyPrefix, overlapKeyPrefix, std::string_view("illuminate:queue:")}) {
+    for (const std::string_view mark : {uniqueKeyPrefix, lockKeyMarks(LockKind::Unique).back(), overlapKeyPrefix, std::string_view("illuminate:queue:")}) {
         if (const std::size_t at = key.find(mark); at != std::string_view::npos) {
             return std::string(key.substr(0, at));
         }
@@ -113,21 +126,28 @@ std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::
     return cacheKey(settings, cat(prefix, nameInKey(settings, job), ':', id));
 }
 
-std::vector<std::string> likelyLockNames(const Payload& payload) {
-    constexpr std::size_t longestId = 100;
-    std::vector<std::string> ids{""};
-    for (const php::Entry& property :
-         payload.command ? std::span(payload.data().entries) : std::span<const php::Entry>()) {
-        for (const php::Value* value : {&property.value, &property.value["id"], &property.value["0"]["key"]}) {
-            if (const auto text = value->toText();
-                text > "" && text->size() <= longestId && !contains(property.key, "Owner")) {
-                ids.push_back(*text);
-            }
-        }
+StatedLock statedUniqueLock(const Payload& payload) {
+    const std::string owner = payload.data()["uniqueLockOwner"].text;
+    // A job can inherit the context of the one that dispatched it.
+    if (std::string name = payload.hiddenContext("laravel_unique_job_key"); isUniqueKeyOf(name, {payload.commandClass(), payload.displayName()})) {
+        return {std::move(name), payload.hiddenContext("laravel_unique_job_cache_store"), owner};
     }
-    std::vector<std::string> names{payload.hiddenContext("laravel_unique_job_key")};
+    return {payload.envelope["uniqueJobKey"].text, payload.envelope["uniqueJobCacheStore"].text, owner};
+}
+
+std::vector<std::pair<std::string, std::string>> possibleLockIds(const Payload& payload) {
+    constexpr int deepest = 4;
+    std::vector<std::pair<std::string, std::string>> ids{{std::string(noLockId), ""}};
+    if (payload.command) {
+        collectLockIds(*payload.command, "", deepest, ids);
+    }
+    return ids;
+}
+
+std::vector<std::string> likelyLockNames(const Payload& payload) {
+    std::vector<std::string> names{statedUniqueLock(payload).name};
     const std::string_view className = payload.commandClass();
-    for (const std::string& id : ids) {
+    for (const auto& [path, id] : possibleLockIds(payload)) {
         names.insert(names.end(), {cat(uniqueKeyPrefix, className, id), cat(uniqueKeyPrefix, className, ':', id),
                                    cat(overlapKeyPrefix, className, ':', id), cat(overlapKeyPrefix, id)});
     }
@@ -138,7 +158,7 @@ bool isUniqueKeyOf(std::string_view name, const LockedJob& job) {
     const auto names = [&](std::string_view candidate) {
         return name.starts_with(cat(uniqueKeyPrefix, candidate, ':'));
     };
-    return names(job.className) || names(job.displayName) || names(hashedName(job.displayName));
+    return names(job.className) || names(job.displayName) || names(hashedLockName(job.displayName));
 }
 
 } // namespace qs

@@ -4,6 +4,7 @@
 #include "payload/payload.h"
 #include "queue/settings.h"
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,20 @@ struct LockSubject {
     bool orphan = false;
 };
 
-/// Up to Laravel 10 nothing stands between class and id, so `knownClasses` help to find the seam.
-LockSubject parseLockKey(std::string_view key, const Settings& settings,
-                         const std::vector<std::string>& knownClasses = {});
+/// Up to Laravel 10 nothing stands between class and id, so the seam is a guess until a job is linked to the lock.
+LockSubject parseLockKey(std::string_view key, const Settings& settings);
+inline LockSubject parseLockKey(std::string_view key, const Settings& settings,
+                                const std::vector<std::string>& /*classes*/) {
+    return parseLockKey(key, settings);
+}
+inline bool needsKnownClasses(std::string_view /*key*/, const Settings& /*settings*/) {
+    return false;
+}
 
-/// Whether the key is of that older kind, and cannot be split without knowing the class.
-bool needsKnownClasses(std::string_view key, const Settings& settings);
+/// What the keys of such locks start with, after the cache prefix.
+std::span<const std::string_view> lockKeyMarks(LockKind kind);
+/// What stands for a job's displayName() in a key, from Laravel 12.54.
+std::string hashedLockName(std::string_view name);
 
 /// The cache prefix in front of a key that Laravel's queue wrote.
 std::optional<std::string> cachePrefixOf(std::string_view key);
@@ -56,7 +65,23 @@ std::string uniqueLockKey(const Settings& settings, const LockedJob& job, std::s
 std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::string_view id,
                            std::string_view prefix);
 
-/// The names that a job's locks may have, without a prefix. Only PHP knows a lock's id, so each argument is tried.
+/// The unique lock that a payload states itself, as those of Laravel from 11.39 and of Maravel do.
+struct StatedLock {
+    /// Without the cache prefix. Empty when it states none.
+    std::string name;
+    std::string store;
+    /// From Laravel 13.24.
+    std::string owner;
+};
+
+StatedLock statedUniqueLock(const Payload& payload);
+
+/// Only PHP knows a lock's id, so each argument is tried: its path, and its value.
+std::vector<std::pair<std::string, std::string>> possibleLockIds(const Payload& payload);
+/// The path of the empty id, which a job has that defines none.
+constexpr std::string_view noLockId = "-";
+
+/// The names that a job's locks may have, without a prefix.
 std::vector<std::string> likelyLockNames(const Payload& payload);
 
 /// Whether a unique lock's key, without its cache prefix, is one of this job's.

@@ -1,22 +1,14 @@
 #include "actions/deletion.h"
 #include "actions/dispatch.h"
 #include "actions/retry.h"
-#include "support/database.h"
+#include "support/actions.h"
 #include "support/process.h"
 #include "support/suite.h"
-
-#include <numeric>
 
 namespace qs::test {
 
 class ActionsTest : public QObject {
     Q_OBJECT
-
-    static std::vector<JobId> upTo(int last) {
-        std::vector<JobId> ids(static_cast<std::size_t>(last));
-        std::iota(ids.begin(), ids.end(), 1);
-        return ids;
-    }
 
 private Q_SLOTS:
     void peopleRetryingAtOnceQueueEachFailureOnce() {
@@ -41,7 +33,7 @@ private Q_SLOTS:
         const Database database;
         database.addFailures(1);
         database.query("CREATE TRIGGER stop BEFORE DELETE ON failed_jobs BEGIN SELECT raise(ABORT, 'no'); END");
-        VERIFY_CONTAINS(errorOf([&] { retryFailures(*database.workspace(), upTo(1), {}, {}); }), ": no.");
+        VERIFY_CONTAINS(errorOf([&] { performOn(database, retryAction({1})); }), ": no.");
         COMPARE_TEXT(database.query("SELECT count(*) FROM jobs"), "0");
     }
 
@@ -52,10 +44,10 @@ private Q_SLOTS:
         database.query("UPDATE failed_jobs SET payload = 'nonsense' WHERE id = 2");
         database.query("UPDATE failed_jobs SET payload = json_set(json_remove(payload, '$.createdAt'), '$.retryUntil', "
                        "5) WHERE id = 3");
-        const BulkReport report = retryFailures(*database.workspace(), upTo(5), {}, {});
+        const ActionReport report = performOn(database, retryAction(idsUpTo(5)));
         QCOMPARE(report.done, 1);
         QCOMPARE(report.skipped.size(), 4U);
-        VERIFY_CONTAINS(report.skipped[0].reason, "\"redis\"");
+        VERIFY_CONTAINS(report.skipped[1].reason, "\"redis\"");
         QCOMPARE(report.skippedFor(deadlineUnknownReason), std::vector<JobId>{3});
         COMPARE_TEXT(database.query("SELECT id FROM failed_jobs ORDER BY id"), "1 2 3");
     }
@@ -66,8 +58,8 @@ private Q_SLOTS:
         database.addFailures(3);
         database.query("UPDATE failed_jobs SET payload = json_set(payload, '$.createdAt', 1000, '$.retryUntil', iif(id "
                        "= 3, 9000, 1600))");
-        retryFailures(*database.workspace(), std::vector<JobId>{1, 3}, {}, {});
-        retryFailures(*database.workspace(), std::vector<JobId>{2}, 60, {});
+        performOn(database, retryAction({1, 3}));
+        performOn(database, retryAction({2}, {.retryFor = 60}));
         COMPARE_TEXT(database.query("SELECT payload ->> 'retryUntil' FROM jobs"), "5600 9000 5060");
 
         // A job first dispatched days ago is not given days.
@@ -75,24 +67,27 @@ private Q_SLOTS:
         database.addFailures(1);
         database.query(
             "UPDATE failed_jobs SET payload = json_set(payload, '$.createdAt', 1000, '$.retryUntil', 800000)");
-        retryFailures(*database.workspace(), std::vector<JobId>{4}, {}, {});
+        performOn(database, retryAction({4}));
         COMPARE_TEXT(database.query("SELECT payload ->> 'retryUntil' FROM jobs WHERE id = 4"), "903600");
     }
 
-    void aDeleteSparesRunningJobsAndWarnsOfWhatItStrands() {
+    void aDeleteSparesRunningJobsAndItsPreviewSaysWhatElseChanges() {
         const Database database;
         database.dispatch({scripted("running"), scripted("expired", "", "", "UniqueJob"),
                            cat(R"({"batch": [{"chain": [)", scripted("a"), ',', scripted("b"), "]}]}")});
         database.query("UPDATE jobs SET reserved_at = iif(id = 1, unixepoch(), 1) WHERE id < 3");
-        const BulkReport preview = deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {.dryRun = true});
-        VERIFY_CONTAINS(join(preview.warnings, " "), "1 of these belongs to a batch");
-        VERIFY_CONTAINS(join(preview.warnings, " "), "1 chained job will never run");
-        VERIFY_CONTAINS(join(preview.warnings, " "), "1 unique lock will stay");
-        QCOMPARE(preview.withoutSkipped(upTo(3)), (std::vector<JobId>{2, 3}));
-        COMPARE_TEXT(database.query("SELECT count(*) FROM jobs"), "3");
-        COMPARE_TEXT(deleteJobs(*database.workspace(), JobKind::Waiting, upTo(3), {}).skipSummary().at(0),
-                     "1 skipped: A worker is running it.");
+        const std::string before = dumpOf(database);
+        Action deletion = deleteAction(JobKind::Waiting, idsUpTo(3));
+        const ActionReport foreseen = preview(deletion, *database.workspace());
+        COMPARE_TEXT(join(foreseen.warnings, " "), "This frees 1 unique lock. This settles 1 batch, where 1 job counts "
+                                                   "as done. 1 chained job will not run: ScriptedJob.");
+        COMPARE_TEXT(dumpOf(database), before);
+        const ActionReport report = performOn(database, deletion);
+        QCOMPARE(report.warnings, foreseen.warnings);
+        COMPARE_TEXT(report.skipSummary().at(0), "1 skipped: A worker is running it.");
         COMPARE_TEXT(database.query("SELECT id FROM jobs"), "1");
+        deletion.narrowTo(foreseen);
+        QCOMPARE(deletion.ids, (std::vector<JobId>{2, 3}));
     }
 
     void aWrongDescriptionNamesThePlaceAndQueuesNothing_data() {

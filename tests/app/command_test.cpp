@@ -107,10 +107,9 @@ private Q_SLOTS:
             queuescope({"retry", database.path(), "1", database.query("SELECT uuid FROM failed_jobs WHERE id = 2")})
                 .out,
             "Retried 2 failed jobs.\n");
-        COMPARE_TEXT(
+        VERIFY_CONTAINS(
             queuescope({"delete", database.path(), "failed", "--filter", "arg.label:f4", "--yes", "--json"}).out,
-            R"({"action":"delete","dry_run":false,"done":1,"skipped":[],"warnings":[]})"
-            "\n");
+            R"({"action":"delete","dry_run":false,"done":1,"skipped":[],"warnings":[],"undo":")");
         VERIFY_CONTAINS(complaint({"delete", database.path(), "job", "2", "99"}), "1 queuescope: There is no job 99.");
         COMPARE_TEXT(database.query("SELECT id FROM failed_jobs UNION ALL SELECT 'job ' || id FROM jobs ORDER BY 1"),
                      "3 5 job 1");
@@ -144,7 +143,7 @@ private Q_SLOTS:
             cat(decoded["name"].text, ' ', *decoded["data"]["kg"].toText(), ' ', decoded["models"]["0"]["path"].text),
             "App\\Ship 1.5 to");
         COMPARE_TEXT(queuescope({"decode"}, "a:1:{s:1:\"a\";b:1;}\n").out, "[1 item]\n  a: true\n");
-        VERIFY_CONTAINS(complaint({"decode"}, "a:2:{i:0;N;}"),
+        VERIFY_CONTAINS(complaint({"decode"}, "a:2:{i:0;N;"),
                         "1 queuescope: The serialized value is damaged at byte 11");
     }
 
@@ -163,7 +162,7 @@ private Q_SLOTS:
             Process("env", {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM", programPath()}).finish();
         QCOMPARE(result.status, 1);
         VERIFY_CONTAINS(result.err, "no display");
-        VERIFY_CONTAINS(result.err, "status, jobs");
+        VERIFY_CONTAINS(result.err, "status, doctor");
     }
 
     void aSignalLetsTheRunningJobFinish_data() {

@@ -1,5 +1,6 @@
 #include "actions/dispatch.h"
 #include "actions/retry.h"
+#include "monitor/diagnosis.h"
 #include "monitor/listing.h"
 #include "php/json.h"
 #include "support/laravel.h"
@@ -119,7 +120,7 @@ std::string describeTables(Workspace& workspace) {
         });
     }
     std::set<std::string> unordered;
-    for (const Batch& batch : listBatches(workspace, {})) {
+    for (const Batch& batch : workspace.requireBatches().all()) {
         std::string line =
             cat("batch ", batch.name, ' ', batch.total, ' ', batch.pending, ' ', batch.failed, " cancelled ",
                 batch.cancelledAt.value_or(0), " finished ", batch.finishedAt.value_or(0));
@@ -128,7 +129,7 @@ std::string describeTables(Workspace& workspace) {
         }
         unordered.insert(line);
     }
-    for (const DescribedLock& held : listLocks(workspace, Filter("state:held"))) {
+    for (const LinkedLock& held : matchingLocks(workspace, Filter("state:held"))) {
         unordered.insert(cat("lock ", held.lock.key, ' ', held.lock.expiration));
     }
     for (const auto& [key, item] :
@@ -162,7 +163,7 @@ class DifferentialTest : public QObject {
             }
             return true;
         });
-        retryFailures(workspace, ids, {}, {});
+        perform(retryAction(ids), workspace, History(Source()));
     }
 
 private Q_SLOTS:

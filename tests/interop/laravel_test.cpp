@@ -1,4 +1,5 @@
 #include "actions/retry.h"
+#include "support/actions.h"
 #include "support/laravel.h"
 #include "support/suite.h"
 
@@ -29,7 +30,7 @@ private Q_SLOTS:
         const std::string expected = app.query(row);
         VERIFY_CONTAINS(expected, "Z\\u00fcrich");
         writeFile(app.path(), failed);
-        QCOMPARE(retryFailures(*app.workspace(), std::vector<JobId>{1}, {}, {}).done, 1);
+        QCOMPARE(performOn(app, retryAction({1})).done, 1);
         COMPARE_TEXT(app.query(row), expected);
     }
 

@@ -1,3 +1,4 @@
+#include "items/incident_models.h"
 #include "items/job_list_model.h"
 #include "items/summary_models.h"
 #include "items/value_tree_model.h"

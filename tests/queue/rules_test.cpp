@@ -1,9 +1,12 @@
 #include "base/words.h"
 #include "monitor/trend.h"
+#include "payload/outgoing.h"
+#include "php/json.h"
 #include "queue/attempt_rules.h"
 #include "queue/exception.h"
 #include "queue/job_class.h"
 #include "queue/lock.h"
+#include "queue/lock_links.h"
 #include "support/suite.h"
 
 namespace qs::test {
@@ -89,16 +92,54 @@ private Q_SLOTS:
     }
 
     void lockKeysAreSplitIntoClassAndId() {
-        const auto parts = [](std::string_view key, const std::vector<std::string>& classes = {}) {
-            const LockSubject subject = parseLockKey(key, {.cachePrefix = "p-"}, classes);
+        const auto parts = [](std::string_view key) {
+            const LockSubject subject = parseLockKey(key, {.cachePrefix = "p-"});
             return cat(nameOf(subject.kind), '|', subject.className, '|', subject.id);
         };
         COMPARE_TEXT(parts("p-laravel_unique_job:App\\Feed:new:books"), "unique|App\\Feed|new:books");
         COMPARE_TEXT(parts("p-laravel_unique_job:App\\V2\\Feed12"), "unique|App\\V2\\Feed|12");
-        COMPARE_TEXT(parts("p-laravel_unique_job:App\\Feednew:books", {"App\\Feed"}), "unique|App\\Feed|new:books");
         COMPARE_TEXT(parts("p-laravel-queue-overlap:App\\Feed:3"), "overlap|App\\Feed|3");
         COMPARE_TEXT(parts("p-laravel-queue-overlap:status:3"), "overlap||status:3");
         COMPARE_TEXT(parts("p-stock-sync"), "other||stock-sync");
+    }
+
+    void locksFindTheirJobsInEveryKeyFormat() {
+        Dice dice(12);
+        for (int round = 0; round < 200; ++round) {
+            const Settings settings{.cachePrefix = "p-", .lockKeyFormat = static_cast<LockKeyFormat>(round % 4)};
+            std::vector<Job> rows;
+            std::vector<Lock> locks;
+            std::vector<std::string> expected;
+            for (JobId id = 1; id <= 8; ++id) {
+                const bool unique = dice.oneIn(2);
+                const std::string className = cat("App\\Feed", unique ? "" : "Sync", dice.pick({"", "Daily"}));
+                const std::string key = cat(dice.pick({"new:", "", "k-"}), 1000 + id);
+                const std::string name = dice.oneIn(2) ? className : cat("Refresh: ", className, ' ', key, '.');
+                php::Value command = php::Value::object(className);
+                command.add("noise", php::Value::integer(dice.below(9))).add("key", php::Value::string(key));
+                php::Value envelope = php::decodeJson(writePayload({command}, {.uuid = randomUuid()}, {}));
+                envelope.set("displayName", php::Value::string(name));
+                rows.push_back({.id = id,
+                                .payload = php::encodeJson(envelope),
+                                .reservedAt = unique ? std::nullopt : std::optional(99)});
+                locks.push_back({unique ? uniqueLockKey(settings, {className, name}, key)
+                                        : overlapLockKey(settings, {className, name}, key, overlapKeyPrefix),
+                                 "o", 500});
+                expected.push_back(cat("job ", id, ' ', className, ' ', key));
+            }
+            locks.push_back({uniqueLockKey(settings, {"App\\Gone", "App\\Gone"}, "7"), "o", 500});
+            expected.emplace_back("orphan App\\Gone 7");
+            // The format is not always known to the reader.
+            const Settings known = dice.oneIn(2) ? settings : Settings();
+            LockLinker linker(known, locks);
+            std::ranges::for_each(rows, [&](const Job& row) { linker.see({row, known, 100}); });
+            for (std::size_t index = 0; const LinkedLock& linked : linker.finish("")) {
+                COMPARE_TEXT(cat(linked.lock.key, " = ", linked.holderText(), ' ', linked.subject.className, ' ',
+                                 linked.subject.id),
+                             cat(linked.lock.key, " = ", expected.at(index)));
+                ++index;
+            }
+        }
     }
 
     void exceptionsSurviveTheirStringForm() {

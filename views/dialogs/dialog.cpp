@@ -1,6 +1,7 @@
 #include "views/dialogs/dialog.h"
 
 #include "base/text.h"
+#include "views/theme.h"
 
 namespace qs {
 
@@ -26,8 +27,26 @@ Dialog::Dialog(QWidget* parent, const QString& objectName, const QString& headin
     connect(m_confirm, &QPushButton::clicked, this, [this] { confirm(); });
 }
 
+void Dialog::showEvent(QShowEvent* event) {
+    // Qt works out the height of wrapped text for a narrower dialog.
+    if (!testAttribute(Qt::WA_Resized) && hasHeightForWidth()) {
+        setMinimumHeight(heightForWidth(width()));
+        resize(width(), minimumHeight());
+    }
+    QDialog::showEvent(event);
+}
+
 void Dialog::addParagraph(const std::string& text) {
     m_body->addWidget(makeWrappingLabel(displayText(text)));
+}
+
+void Dialog::addWarning(const std::string& text) {
+    auto* icon = new QLabel;
+    icon->setPixmap(themedIcon(u"warning"_qs, Tone::Warning).pixmap(16, 16));
+    auto* row = makeLayout<QHBoxLayout>(nullptr, {}, 8, {icon, makeWrappingLabel(displayText(text), TextRole::Body)});
+    row->setAlignment(icon, Qt::AlignTop);
+    row->setStretch(1, 1);
+    m_body->addLayout(row);
 }
 
 void askFirst(QWidget* parent, const std::string& question, const std::vector<std::string>& paragraphs,

@@ -15,8 +15,10 @@ public:
     QVBoxLayout& body() { return *m_body; }
     QPushButton& confirmButton() { return *m_confirm; }
     void addParagraph(const std::string& text);
+    void addWarning(const std::string& text);
 
 protected:
+    void showEvent(QShowEvent* event) override;
     /// The confirming button was pressed.
     virtual void confirm() { accept(); }
 

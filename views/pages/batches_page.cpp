@@ -1,35 +1,68 @@
 #include "views/pages/batches_page.h"
 
+#include "actions/batch_actions.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "views/dialogs/action_dialogs.h"
 #include "views/theme.h"
-#include "views/widgets/basics.h"
+#include "views/widgets/action_bar.h"
 #include "views/widgets/remembered_splitter.h"
 #include "views/widgets/table_view.h"
 
+#include <QAction>
 #include <QTabWidget>
 
 namespace qs {
 
-BatchesPage::BatchesPage(Session& session)
-    : m_session(session),
+BatchesPage::BatchesPage(Session& session, ActionRunner& runner) : m_session(session), m_runner(runner),
       m_batches(new BatchTableModel(session, this)),
       m_table(new TableView(u"list"_qs, *m_batches)),
       m_tabs(new QTabWidget),
-      m_selectedName(new ElidedLabel(scaledFont(1.08, QFont::DemiBold))) {
+      m_selectedName(new ElidedLabel(scaledFont(1.08, QFont::DemiBold))), m_explanation(makeWrappingLabel({})) {
+    m_explanation->setObjectName(u"batchExplanation"_qs);
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(-1);
     setFocusProxy(m_table);
     addMembersTab(JobKind::Waiting);
     addMembersTab(JobKind::Failed);
     QFrame* members = makeFrame(u"inspector"_qs);
     auto* layout = makeLayout<QVBoxLayout>(members, {}, 0);
-    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {16, 12, 16, 4}, 0, {m_selectedName}));
+    auto* heading = makeLayout<QHBoxLayout>(nullptr, {16, 12, 12, 4}, 12);
+    heading->addLayout(makeLayout<QVBoxLayout>(nullptr, {}, 2, {m_selectedName, m_explanation}), 1);
+    heading->addWidget(makeActions(), 0, Qt::AlignTop);
+    layout->addLayout(heading);
     layout->addWidget(m_tabs, 1);
     makeLayout<QVBoxLayout>(this, {}, 0,
                             {new RememberedSplitter(u"batches"_qs, Qt::Vertical, {m_table, members}, {550, 450})});
     connect(m_batches, &BatchTableModel::statusChanged, this, &BatchesPage::showStatus);
+    connect(&runner, &ActionRunner::changed, m_batches, &BatchTableModel::reload);
     connect(m_table, &TableView::selectionAltered, this, &BatchesPage::showSelection);
     showStatus();
+}
+
+QWidget* BatchesPage::makeActions() {
+    auto* actions = new ActionBar(*m_table);
+    m_retry = actions->addButton({u"retryBatch"_qs, u"Retry the failures"_qs, u"retry"_qs, ButtonRole::Normal, Qt::CTRL | Qt::Key_R}, [this] {
+        m_runner.start([ids = selectedIds()](Workspace& workspace) { return retryAction(failuresOfBatches(workspace, ids)); });
+    });
+    m_cancel = actions->addButton({u"cancelBatch"_qs, u"Cancel the batch"_qs, u"stop"_qs}, [this] { m_runner.start(cancelBatchesAction(selectedIds())); });
+    actions->addToMenu({u"repairBatch"_qs, u"Repair the counters…"_qs}, [this] { m_runner.start(repairBatchesAction(selectedIds())); });
+    actions->addToMenu({.name = u"deleteBatch"_qs, .text = u"Delete…"_qs, .keys = QKeySequence::Delete}, [this] { m_runner.start(deleteBatchesAction(selectedIds())); });
+    actions->addSeparator();
+    actions->addToMenu({u"pruneBatches"_qs, u"Prune old batches…"_qs}, [this] {
+        askForDuration(this, {u"Prune old batches"_qs, "Delete every batch that finished or was cancelled longer ago than:", u"Count them"_qs, u"24h"_qs}, [this](Seconds age) {
+            m_runner.start([age](Workspace& workspace) { return deleteBatchesAction(batchesOlderThan(workspace, age, false)); });
+        });
+    });
+    return actions;
+}
+
+std::vector<std::string> BatchesPage::selectedIds() const {
+    std::vector<std::string> ids;
+    for (const ListedBatch* listed : m_table->selectedItems<ListedBatch>()) {
+        ids.push_back(listed->batch.id);
+    }
+    return ids;
 }
 
 void BatchesPage::arrive(const Destination& destination) {
@@ -39,6 +72,7 @@ void BatchesPage::arrive(const Destination& destination) {
 }
 
 void BatchesPage::setActive(bool active) {
+    m_session.diagnostician().setWatched(this, active);
     m_batches->setActive(active);
     showSelection();
 }
@@ -51,9 +85,7 @@ void BatchesPage::addMembersTab(JobKind kind) {
     m_tabs->addTab(table, {});
     connect(model, &JobListModel::statusChanged, this, &BatchesPage::showMembers);
     connect(table, &TableView::linkFollowed, this, [this, kind](const Row& row) {
-        Q_EMIT linkFollowed({.page = kind == JobKind::Failed ? PageId::Failed : PageId::Jobs,
-                             .query = cat("id:", row.key),
-                             .selectFirst = true});
+        Q_EMIT linkFollowed(Destination::job(row.key, kind));
     });
 }
 
@@ -69,7 +101,7 @@ void BatchesPage::showStatus() {
                                                   u"Jobs dispatched with Bus::batch() show their progress here."_qs}
                                     : Placeholder::noMatch(u"batches"_qs));
     }
-    if (!m_table->focusedRow() && m_batches->rowCount() > 0) {
+    if (m_table->selectedCount() == 0 && m_batches->rowCount() > 0) {
         m_table->selectRow(0);
     }
     showSelection();
@@ -81,6 +113,11 @@ void BatchesPage::showSelection() {
     const auto id = row ? std::optional(row->subject) : std::nullopt;
     const bool changed = std::exchange(m_selectedId, id) != id;
     m_selectedName->setText(row ? row->cells.front().text : QString());
+    const auto* listed = m_table->focusedItem<ListedBatch>();
+    const bool several = m_table->selectedCount() > 1;
+    m_explanation->setText(listed ? displayText(listed->explanation) : QString());
+    m_retry->setEnabled(several || (listed && (!listed->batch.failedUuids.empty() || listed->batch.state() == BatchState::Failed)));
+    m_cancel->setEnabled(several || (listed && !listed->batch.finishedAt));
     m_tabs->parentWidget()->setHidden(m_batches->rowCount() == 0);
     for (const auto& [model, table] : m_members) {
         if (changed && id) {

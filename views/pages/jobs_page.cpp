@@ -3,12 +3,12 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "views/inspector.h"
+#include "views/job_action_bar.h"
 #include "views/list_status.h"
-#include "views/theme.h"
+#include "views/pages/causes_pane.h"
 #include "views/widgets/remembered_splitter.h"
 #include "views/widgets/table_view.h"
 
-#include <QAction>
 #include <QButtonGroup>
 #include <QComboBox>
 
@@ -20,25 +20,34 @@ constexpr std::array chipTitles{"All", "Ready", "Delayed", "Reserved", "Expired"
 
 } // namespace
 
-JobsPage::JobsPage(Session& session, JobKind kind, JobActions& actions)
+JobsPage::JobsPage(Session& session, JobKind kind, ActionRunner& runner)
     : m_session(session),
-      m_actions(actions),
+      
       m_model(new JobListModel(session, kind, this)),
       m_table(new TableView(u"list"_qs, *m_model)),
       m_inspector(new Inspector(session, kind)),
       m_queues(new QComboBox),
       m_states(new QButtonGroup(this)),
 
-      m_retry(makeButton(u"retry"_qs, u"Retry"_qs, u"retry"_qs, ButtonRole::Primary)),
-      m_delete(makeButton(u"delete"_qs, u"Delete"_qs, u"delete"_qs, ButtonRole::Danger)) {
+      m_actions(new JobActionBar(session, runner, *m_model, *m_table)), m_causes(kind == JobKind::Failed ? new CausesPane(session) : nullptr) {
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(0, kind == JobKind::Failed ? Qt::DescendingOrder : Qt::AscendingOrder);
     m_table->useTwoLineRows();
     setFocusProxy(m_table);
+    QWidget* lists = m_table;
+    if (m_causes) {
+        lists = new RememberedSplitter(u"causes"_qs, Qt::Vertical, {m_causes, m_table}, {400, 600});
+        connect(m_causes, &CausesPane::causeChosen, this, &JobsPage::filterList);
+        connect(&runner, &ActionRunner::changed, &m_causes->model(), &CauseTableModel::reload);
+    }
     auto* splitter = new RememberedSplitter(kind == JobKind::Failed ? u"failed"_qs : u"jobs"_qs, Qt::Horizontal,
-                                            {m_table, m_inspector}, {660, 340});
+                                            {lists, m_inspector}, {660, 340});
     makeLayout<QVBoxLayout>(this, {}, 0, {makeToolBar(), splitter})->setStretch(1, 1);
-    addActions();
+    connect(&runner, &ActionRunner::changed, this, [this] {
+        if (isVisible()) {
+            m_model->reload();
+        }
+    });
 
     connect(&session, &Session::updated, this, &JobsPage::showCounts);
     connect(m_model, &JobListModel::statusChanged, this, &JobsPage::showStatus);
@@ -58,6 +67,9 @@ void JobsPage::arrive(const Destination& destination) {
     chooseQueue(destination.queue);
     m_states->button(destination.state ? static_cast<int>(*destination.state) + 1 : 0)->setChecked(true);
     m_inspector->clear();
+    if (m_causes) {
+ m_causes->chooseNone();
+ }
     search(destination.query);
     m_selectFirst = destination.selectFirst;
 }
@@ -70,6 +82,9 @@ void JobsPage::applyQuery() {
 
 void JobsPage::setActive(bool active) {
     m_model->setActive(active);
+    if (m_causes) {
+ m_causes->model().setActive(active);
+ }
     showCounts();
 }
 
@@ -92,35 +107,8 @@ QWidget* JobsPage::makeToolBar() {
     }
     layout->addWidget(new ListStatus(*m_model, *m_table), 1);
     layout->addSpacing(6);
-    layout->addWidget(m_retry);
-    layout->addWidget(m_delete);
-    m_retry->setVisible(failed);
+layout->addWidget(m_actions);
     return bar;
-}
-
-void JobsPage::addActions() {
-    const auto add = [this](QPushButton* button, const QString& icon, const QKeySequence& keys) {
-        auto* action = new QAction(themedIcon(icon), button->text().trimmed(), m_table);
-        action->setShortcut(keys);
-        action->setShortcutContext(keys == QKeySequence::Delete ? Qt::WidgetShortcut : Qt::WindowShortcut);
-        button->setToolTip(
-            u"%1 the selected jobs (%2)"_qs.arg(action->text(), keys.toString(QKeySequence::NativeText)));
-        connect(action, &QAction::triggered, button, &QPushButton::click);
-        m_table->addAction(action);
-    };
-    if (m_model->kind() == JobKind::Failed) {
-        add(m_retry, u"retry"_qs, Qt::CTRL | Qt::Key_R);
-    }
-    add(m_delete, u"delete"_qs, QKeySequence::Delete);
-    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(m_retry, &QPushButton::clicked, this, [this] { m_actions.retry(m_table->selectedKeys()); });
-    connect(m_delete, &QPushButton::clicked, this,
-            [this] { m_actions.remove(m_model->kind(), m_table->selectedKeys()); });
-    connect(&m_actions, &JobActions::rowsChanged, this, [this] {
-        if (isVisible()) {
-            m_model->reload();
-        }
-    });
 }
 
 std::optional<std::string> JobsPage::chosenQueue() const {
@@ -136,12 +124,23 @@ void JobsPage::chooseQueue(const std::optional<std::string>& queue) {
     m_queues->setCurrentIndex(queue ? m_queues->findData(name) : 0);
 }
 
-void JobsPage::applyFilters() {
+std::string JobsPage::filterText() const {
     const auto queue = chosenQueue();
     const int chip = m_states->checkedId();
+    return cat(m_appliedQuery, ' ', queue ? Filter::term("queue", *queue) : "", ' ', chip > 0 ? Filter::term("state", nameOf(static_cast<JobState>(chip - 1))) : "");
+}
+
+void JobsPage::applyFilters() {
+    m_actions->setQueue(chosenQueue());
+    if (m_causes) {
+        m_causes->model().setFilter(Filter(filterText()));
+    }
+    filterList();
+}
+
+void JobsPage::filterList() {
     m_selectFirst = false;
-    m_model->setFilter(Filter(cat(m_appliedQuery, ' ', queue ? Filter::term("queue", *queue) : "", ' ',
-                                  chip > 0 ? Filter::term("state", nameOf(static_cast<JobState>(chip - 1))) : "")));
+    m_model->setFilter(Filter(cat(filterText(), ' ', m_causes ? m_causes->term() : "")));
     showCounts();
 }
 
@@ -179,6 +178,8 @@ void JobsPage::showStatus() {
     const auto& snapshot = m_session.snapshot();
     if (m_model->trouble() || m_model->isLoading()) {
         m_table->setPlaceholder(Placeholder::unread(m_model->trouble()));
+    } else if (const auto& lacks = m_session.opened().source.inabilities; !failed && lacks.contains(Ability::Browse)) {
+        m_table->setPlaceholder({u"search"_qs, u"These jobs cannot be listed"_qs, displayText(lacks.at(Ability::Browse))});
     } else if (const std::string& why = m_session.opened().source.defaultIsElsewhere;
                !failed && !why.empty() && query().empty()) {
         m_table->setPlaceholder(
@@ -203,12 +204,6 @@ void JobsPage::showStatus() {
 }
 
 void JobsPage::showSelection() {
-    const std::int64_t selected = m_table->selectedCount();
-    const QString howMany = selected > 1 ? toQString(' ' + words::number(selected)) : QString();
-    restyleButton(m_retry, u"Retry"_qs + howMany, u"retry"_qs, ButtonRole::Primary);
-    restyleButton(m_delete, u"Delete"_qs + howMany, u"delete"_qs, ButtonRole::Danger);
-    m_retry->setEnabled(selected > 0);
-    m_delete->setEnabled(selected > 0);
     // When its row goes, the inspector keeps the job and says so.
     if (const auto row = m_table->focusedRow()) {
         m_inspector->inspect(m_model->keyAt(*row));

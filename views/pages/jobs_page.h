@@ -1,22 +1,23 @@
 #pragma once
 
 #include "items/job_list_model.h"
-#include "views/job_actions.h"
+#include "views/action_runner.h"
 #include "views/pages/page.h"
 
 class QButtonGroup;
 class QComboBox;
-class QPushButton;
 
 namespace qs {
 
+class CausesPane;
 class Inspector;
+class JobActionBar;
 class TableView;
 
 /// Jobs or Failed: the list, its filters and actions, and the inspector.
 class JobsPage : public Page {
 public:
-    JobsPage(Session& session, JobKind kind, JobActions& actions);
+    JobsPage(Session& session, JobKind kind, ActionRunner& runner);
 
     QString searchHint() const override;
     void arrive(const Destination& destination) override;
@@ -27,23 +28,24 @@ protected:
 
 private:
     QWidget* makeToolBar();
-    void addActions();
     std::optional<std::string> chosenQueue() const;
     void chooseQueue(const std::optional<std::string>& queue);
     void applyFilters();
+    void filterList();
+    std::string filterText() const;
     void showCounts();
     void showStatus();
     void showSelection();
 
     Session& m_session;
-    JobActions& m_actions;
     JobListModel* m_model;
     TableView* m_table;
     Inspector* m_inspector;
     QComboBox* m_queues;
     QButtonGroup* m_states;
-    QPushButton* m_retry;
-    QPushButton* m_delete;
+    JobActionBar* m_actions;
+    /// Only the Failed page has one.
+    CausesPane* m_causes;
     /// The last query that was valid.
     std::string m_appliedQuery;
     bool m_selectFirst = false;

@@ -64,6 +64,18 @@ void paintSparkline(QPainter& painter, const QRect& area, const Cell& cell) {
     paintArea(painter, line, plot.bottom(), colors().of(cell.tone));
 }
 
+void paintBars(QPainter& painter, const QRect& area, const Cell& cell) {
+    const QRectF plot(area.left(), area.center().y() - 11, area.width(), 22);
+    const double step = plot.width() / static_cast<double>(cell.values.size());
+    const double highest = std::max(1.0, std::ranges::max(cell.values));
+    for (double left = plot.left(); const double value : cell.values) {
+        // One failure beside thousands must still show.
+        const double height = value > 0 ? std::max(3.0, plot.height() * value / highest) : 1;
+        painter.fillRect(QRectF(left, plot.bottom() - height, std::max(1.0, std::floor(step) - 1), height).toRect(), value > 0 ? colors().of(cell.tone) : colors().outline);
+        left += std::max(2.0, std::floor(step));
+    }
+}
+
 void paintProgress(QPainter& painter, const QRect& area, const Cell& cell) {
     const int line = painter.fontMetrics().height();
     const int labelWidth = painter.fontMetrics().horizontalAdvance(u"100%"_qs) + 10;
@@ -103,6 +115,8 @@ void paintCell(QPainter& painter, const QRect& area, const Cell& cell, const QSt
         return paintPill(painter, area, text, cell.tone);
     case Cell::Style::Sparkline:
         return paintSparkline(painter, area, cell);
+    case Cell::Style::Bars:
+        return paintBars(painter, area, cell);
     case Cell::Style::Progress:
         return paintProgress(painter, area, cell);
     default:

@@ -27,6 +27,20 @@ public:
     std::vector<RowKey> selectedKeys() const;
     /// The row that the user is on, if it is selected.
     std::optional<int> focusedRow() const;
+    /// Of a table whose rows have items. They last until the next refresh.
+    template <typename Item>
+    const Item* focusedItem() const {
+        const auto row = focusedRow();
+        return row ? std::any_cast<Item>(&m_model.rowAt(*row)->item) : nullptr;
+    }
+    template <typename Item>
+    std::vector<const Item*> selectedItems() const {
+        std::vector<const Item*> items;
+        for (const QModelIndex& index : selectionModel()->selectedRows()) {
+            items.push_back(std::any_cast<Item>(&m_model.rowAt(index.row())->item));
+        }
+        return items;
+    }
 
 Q_SIGNALS:
     /// By the user, or because selected rows have gone.

@@ -21,6 +21,8 @@ public:
         }
     }
 
+    bool joinsTransaction() const override { return true; }
+
     std::vector<Job> findAll(std::span<const JobId> ids) override {
         const std::string known = this->columnsFor(Detail::Everything);
         std::string statement = "SELECT id, " + known;

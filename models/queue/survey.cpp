@@ -1,0 +1,52 @@
+#include "queue/survey.h"
+
+namespace qs {
+
+void surveyJobs(Workspace& workspace, JobKind kind, const std::function<void(const DecodedJob&)>& visit) {
+    constexpr int mostCatchUps = 3;
+    JobList* list = workspace.list(kind);
+    if (!list) {
+        return;
+    }
+    const auto offer = [&](Job& row) { visit({std::move(row), workspace.settings(), workspace.settings().now()}); };
+    JobId highestSeen = 0;
+    list->scan({.detail = Detail::Payload}, [&](std::vector<Job>& slice) {
+        for (Job& row : slice) {
+            highestSeen = std::max(highestSeen, row.id);
+            offer(row);
+        }
+        return true;
+    });
+    // Only a table's ids tell which rows are new.
+    for (int round = 0; round < mostCatchUps && list->joinsTransaction(); ++round) {
+        const JobId known = highestSeen;
+        list->scan({.newestFirst = true, .detail = Detail::Payload}, [&](std::vector<Job>& slice) {
+            for (Job& row : slice) {
+                if (row.id <= known) {
+                    return false;
+                }
+                highestSeen = std::max(highestSeen, row.id);
+                offer(row);
+            }
+            return true;
+        });
+        if (highestSeen == known) {
+            return;
+        }
+    }
+}
+
+std::string whyJobsMayBeUnseen(Workspace& workspace) {
+    const Settings& settings = workspace.settings();
+    if (!settings.unseenJobs.empty()) {
+        return settings.unseenJobs;
+    }
+    if (!workspace.jobs()) {
+        return "The application's queue is not in this database.";
+    }
+    // Every new application has a jobs table, also one whose queue is in Redis.
+    const bool unused = !settings.application && workspace.jobs()->joinsTransaction() && workspace.jobs()->lastId() == 0;
+    return unused ? "The jobs table has never had a row, so the application's queue may be elsewhere." : "";
+}
+
+} // namespace qs
