@@ -1,5 +1,6 @@
 #include "app/command.h"
 
+#include "app/commands/backends.h"
 #include "app/terminal.h"
 #include "base/text.h"
 #include "project/location.h"
@@ -100,7 +101,7 @@ std::vector<Command> terminalCommands() {
     std::vector<Command> commands{statusCommand(),  doctorCommand(), jobsCommand(), failedCommand(), causesCommand(),
                                   batchesCommand(), locksCommand(),  showCommand(), decodeCommand(), exportCommand()};
     for (std::vector<Command> more :
-         {jobActionCommands(), batchAndLockCommands(), historyCommands(),
+         {jobActionCommands(), batchAndLockCommands(), historyCommands(), backendCommands(),
           std::vector{dispatchCommand(), workCommand(), settingsCommand(), sampleCommand()}}) {
         std::ranges::move(more, std::back_inserter(commands));
     }

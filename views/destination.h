@@ -8,7 +8,7 @@
 
 namespace qs {
 
-enum class PageId { Overview, Jobs, Failed, Batches, Locks, Problems, Worker, History };
+enum class PageId { Overview, Jobs, Failed, Batches, Locks, Problems, Worker, History, Queues, Horizon };
 
 struct PageInfo {
     PageId id;
@@ -23,7 +23,11 @@ constexpr auto pageInfos = std::to_array<PageInfo>({{PageId::Overview, "overview
                                                     {PageId::Failed, "failed", "Failed", "failed"},
                                                     {PageId::Batches, "batches", "Batches", "batches"},
                                                     {PageId::Locks, "locks", "Locks", "lock"},
-                                                    {PageId::Problems, "problems", "Problems", "problems"}, {PageId::Worker, "worker", "Worker", "worker"}, {PageId::History, "history", "History", "history"}});
+                                                    {PageId::Problems, "problems", "Problems", "problems"},
+                                                    {PageId::Worker, "worker", "Worker", "worker"},
+                                                    {PageId::History, "history", "History", "history"},
+                                                    {PageId::Queues, "queues", "Queues", "queues"},
+                                                    {PageId::Horizon, "horizon", "Horizon", "horizon"}});
 
 inline const PageInfo& infoOf(PageId page) {
     return pageInfos.at(static_cast<std::size_t>(page));
@@ -49,7 +53,9 @@ struct Destination {
     bool selectFirst = false;
 
     static Destination job(JobId id, JobKind kind = JobKind::Waiting) {
-        return {.page = kind == JobKind::Failed ? PageId::Failed : PageId::Jobs, .query = "id:" + std::to_string(id), .selectFirst = true};
+        return {.page = kind == JobKind::Failed ? PageId::Failed : PageId::Jobs,
+                .query = "id:" + std::to_string(id),
+                .selectFirst = true};
     }
     static Destination jobsIn(std::optional<std::string> queue, std::optional<JobState> state) {
         return state == JobState::Failed ? Destination{.page = PageId::Failed, .queue = std::move(queue)}

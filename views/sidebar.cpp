@@ -16,7 +16,7 @@ public:
     explicit PageButton(const PageInfo& page) : m_icon(QLatin1String(page.icon)) {
         setObjectName(u"go"_qs + QLatin1String(page.title));
         setText(QLatin1String(page.title));
-        setToolTip(u"Ctrl+%1"_qs.arg(static_cast<int>(page.id) + 1));
+        setToolTip(u"Ctrl+%1"_qs.arg((static_cast<int>(page.id) + 1) % 10));
         setCheckable(true);
         setAutoExclusive(true);
         setFocusPolicy(Qt::TabFocus);
@@ -58,13 +58,25 @@ Sidebar::Sidebar(Session& session)
     setFixedWidth(fontMetrics().horizontalAdvance(u'0') * 27);
     auto* layout = makeLayout<QVBoxLayout>(this, {8, 10, 8, 10}, 2);
     layout->addLayout(makeHeader());
-    if (const std::vector<std::string>& names = session.opened().source.connections; names.size() > 1) {
+    const ResolvedSource& source = session.opened().source;
+    if (std::vector<std::string> names = source.connections; names.size() > 1) {
         auto* connections = new QComboBox;
         connections->setObjectName(u"connections"_qs);
         connections->setAccessibleName(u"Queue connection"_qs);
         connections->setToolTip(connections->accessibleName());
         std::ranges::for_each(names, [&](const std::string& name) { connections->addItem(displayText(name)); });
-        const QString open = displayText(session.settings().connection);
+        QString open = displayText(source.settings.connection);
+        for (const auto& [other, retryAfter] : source.settings.otherConnections) {
+            open += u" + "_qs + displayText(other);
+        }
+        if (const std::string& asked = session.opened().request.connection; !source.settings.otherConnections.empty()) {
+            connections->addItem(open);
+            names.push_back(asked);
+        }
+        if (!session.opened().request.connection.empty()) {
+            connections->addItem(u"All that are in use"_qs);
+            names.emplace_back();
+        }
         connections->setCurrentText(open);
         connect(connections, &QComboBox::activated, this, [this, connections, names, open](int index) {
             // It names the open connection until another has really opened.
@@ -78,6 +90,10 @@ Sidebar::Sidebar(Session& session)
         PageButton* button = m_buttons.emplace_back(new PageButton(page));
         connect(button, &PageButton::clicked, this, [this, id = page.id] { Q_EMIT pageChosen(id); });
         layout->addWidget(button);
+        if ((page.id == PageId::Queues && !source.hasQueueControls) ||
+            (page.id == PageId::Horizon && !source.hasHorizon)) {
+            button->hide();
+        }
     }
     auto* queues = new TableView(u"sidebarQueues"_qs, *m_queues);
     queues->horizontalHeader()->hide();
@@ -101,6 +117,14 @@ Sidebar::Sidebar(Session& session)
         layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {10, 6, 0, 2}, 0, {traffic, nullptr}));
     }
     connect(&session, &Session::updated, this, &Sidebar::showCounts);
+    connect(&session.diagnostician(), &Diagnostician::updated, this, [this] {
+        if (const auto& diagnosis = m_session.diagnostician().latest()) {
+            const bool hasError =
+                !diagnosis->problems.empty() && diagnosis->problems.front().kind->severity == Severity::Error;
+            m_buttons.at(static_cast<std::size_t>(PageId::Problems))
+                ->setCount(std::ssize(diagnosis->problems), hasError ? Tone::Bad : Tone::Warning);
+        }
+    });
 }
 
 void Sidebar::markPage(PageId page) {

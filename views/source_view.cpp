@@ -5,10 +5,12 @@
 #include "views/dialogs/dispatch_dialog.h"
 #include "views/pages/batches_page.h"
 #include "views/pages/history_page.h"
+#include "views/pages/horizon_page.h"
 #include "views/pages/jobs_page.h"
 #include "views/pages/locks_page.h"
 #include "views/pages/overview_page.h"
 #include "views/pages/problems_page.h"
+#include "views/pages/queues_page.h"
 #include "views/pages/worker_page.h"
 #include "views/sidebar.h"
 #include "views/top_bar.h"
@@ -36,7 +38,8 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
              new OverviewPage(m_session), new JobsPage(m_session, JobKind::Waiting, m_actions),
              new JobsPage(m_session, JobKind::Failed, m_actions), new BatchesPage(m_session, m_actions),
              new LocksPage(m_session, m_actions), new ProblemsPage(m_session, m_actions),
-             new WorkerPage(m_session, m_worker), new HistoryPage(m_session, m_actions)}) {
+             new WorkerPage(m_session, m_worker), new HistoryPage(m_session, m_actions),
+             new QueuesPage(m_session, *m_banner), new HorizonPage(m_session)}) {
         added->setObjectName(toQString(cat(pageInfos.at(static_cast<std::size_t>(m_pages->count())).name, "Page")));
         m_pages->addWidget(added);
         connect(added, &Page::linkFollowed, this, &SourceView::follow);

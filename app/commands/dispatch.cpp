@@ -26,6 +26,7 @@ int runDispatch(const Invocation& invocation) {
     const auto receipts =
         dispatchDescribed(*workspace, handlers.classes,
                           {readInput(file), file == "-" ? "Standard input" : file, invocation.has("strict")});
+    noteDispatch(History(opened.source), receipts);
     if (!invocation.wantsJson()) {
         terminal::print(summarize(receipts));
         return 0;

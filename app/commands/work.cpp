@@ -1,5 +1,6 @@
 #include "app/command.h"
 
+#include "actions/interrupted.h"
 #include "app/terminal.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -139,6 +140,8 @@ int runWork(const Invocation& invocation) {
     options.concurrency = options.concurrency == 0 ? opened.workerDefaults.concurrency : options.concurrency;
     auto runner = makeRunner(opened.source, loadHandlers(opened.builtInHandlers, setup.handlersFile), setup);
 
+    std::ranges::for_each(finishInterrupted(*opened.source.open(Access::Write), History(opened.source)),
+                          terminal::note);
     listenForSignals();
     const auto startedAt = Steady::now();
     Engine engine(opened.source, std::move(runner), options);

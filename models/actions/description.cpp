@@ -103,7 +103,8 @@ private:
     }
 
     OutgoingJob readJob(const JsonForm& form) const {
-        form.allowKeys(JsonForm::withJobOptionKeys({"job", "arguments", "callable", "maravel", "queue", "delay"}));
+        form.allowKeys(JsonForm::withJobOptionKeys(
+            {"job", "arguments", "callable", "maravel", "queue", "delay", "group", "deduplicationId"}));
         if (form["job"].isSet() == form["callable"].isSet()) {
             form.fail(R"(must have one of "job", "callable", "chain" and "batch")");
         }
@@ -112,8 +113,11 @@ private:
         if (const auto window = form["retryFor"].amount()) {
             job.options.retryUntil = m_now + *window;
         }
-        if (form["queue"].isSet()) {
-            job.command.set("queue", Value::string(form["queue"].text()));
+        for (const auto& [key, property] :
+             {std::pair{"queue", "queue"}, {"group", "messageGroup"}, {"deduplicationId", "deduplicationId"}}) {
+            if (form[key].isSet()) {
+                job.command.set(property, Value::string(form[key].text()));
+            }
         }
         if (const auto delay = form["delay"].amount()) {
             job.command.set("delay", Value::integer(*delay));
@@ -125,6 +129,9 @@ private:
     OutgoingJob readFollower(const JsonForm& form) const {
         if (form["retryFor"].isSet()) {
             form["retryFor"].fail("would count from now, not from this job's turn; declare it in the handlers file");
+        }
+        if (form["deduplicationId"].isSet()) {
+            form["deduplicationId"].fail("would be lost by this job's turn; give its class a deduplicationId() method");
         }
         OutgoingJob job = readJob(form);
         if (job.command.isArray()) {

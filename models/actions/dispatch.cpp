@@ -53,4 +53,9 @@ std::string summarize(const std::vector<Dispatched>& receipts) {
                    : "");
 }
 
+void noteDispatch(const History& history, const std::vector<Dispatched>& receipts) {
+    history.note("dispatch", summarize(receipts),
+                 std::ranges::count(receipts, Dispatched::Result::Queued, &Dispatched::result));
+}
+
 } // namespace qs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/history.h"
 #include "queue/dispatcher.h"
 
 namespace qs {
@@ -15,11 +16,13 @@ struct DispatchRequest {
     bool strict = false;
 };
 
-/// Queues all that is described, or nothing. Throws an Error that names the place and the cause.
+/// Queues all that is described, or after a mistake nothing. Throws an Error that names the place and the cause.
 std::vector<Dispatched> dispatchDescribed(Workspace& workspace, const JobClasses& classes,
                                           const DispatchRequest& request);
 
 /// "Queued 3 jobs in 1 batch."
 std::string summarize(const std::vector<Dispatched>& receipts);
+
+void noteDispatch(const History& history, const std::vector<Dispatched>& receipts);
 
 } // namespace qs

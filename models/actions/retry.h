@@ -23,9 +23,4 @@ struct RetryOptions {
 /// Moves failed jobs back to their own connection, oldest first, with the rows that queue:retry writes.
 Action retryAction(std::vector<JobId> ids, RetryOptions options = {});
 
-inline ActionReport retryFailures(Workspace& workspace, std::span<const JobId> ids, std::optional<Seconds> retryFor,
-                                  int /*run*/) {
-    return perform(retryAction({ids.begin(), ids.end()}, {.retryFor = retryFor}), workspace, History(Source()));
-}
-
 } // namespace qs

@@ -21,7 +21,8 @@ Finding aboutJob(const DecodedJob& job, const std::string& evidence) {
 bool hasCrashedBefore(const DecodedJob& job, Seconds retryAfter) {
     const Job& row = job.row();
     const Seconds onThisRow = *row.reservedAt - row.availableAt;
-    const bool neverReleased = row.createdAt > 0 && job.payload().envelope["createdAt"].toInteger() == row.createdAt && job.payload().envelope["attempts"].isNull();
+    const bool neverReleased = row.createdAt > 0 && job.payload().envelope["createdAt"].toInteger() == row.createdAt &&
+                               job.payload().envelope["attempts"].isNull();
     if (job.state() == JobState::Reserved) {
         return row.attempts >= 3 && neverReleased && onThisRow >= (row.attempts - 1) * retryAfter;
     }
@@ -31,14 +32,18 @@ bool hasCrashedBefore(const DecodedJob& job, Seconds retryAfter) {
 } // namespace
 
 JobChecks::JobChecks(Workspace& workspace, Problems& problems)
-    : m_workspace(workspace), m_problems(problems), m_mostAttempts(workspace.jobs() ? workspace.jobs()->mostAttempts() : 0) {}
+    : m_workspace(workspace),
+      m_problems(problems),
+      m_mostAttempts(workspace.jobs() ? workspace.jobs()->mostAttempts() : 0) {}
 
 void JobChecks::see(const DecodedJob& job) {
     const Job& row = job.row();
     const Payload& payload = job.payload();
     const Settings& settings = m_workspace.settings();
     if (!payload.isReadable() && !(payload.encrypted && settings.keys.isEmpty())) {
-        m_problems.add("unreadable-payload", [&] { return Finding{cat(row.id), cat("Job ", row.id, " on ", row.queue, ": ", payload.problem)}; });
+        m_problems.add("unreadable-payload", [&] {
+            return Finding{cat(row.id), cat("Job ", row.id, " on ", row.queue, ": ", payload.problem)};
+        });
     }
     if (!payload.uuid().empty()) {
         m_uuids.emplace_back(std::hash<std::string_view>()(payload.uuid()), row.id);
@@ -48,24 +53,30 @@ void JobChecks::see(const DecodedJob& job) {
     }
     if (row.attempts >= m_mostAttempts - (m_mostAttempts / 5)) {
         m_problems.add("attempts-near-limit", [&] {
-            return aboutJob(job, cat("has had ", words::count(row.attempts, "attempt"), ", and the column holds ", words::number(m_mostAttempts), '.'));
+            return aboutJob(job, cat("has had ", words::count(row.attempts, "attempt"), ", and the column holds ",
+                                     words::number(m_mostAttempts), '.'));
         });
     }
-    if (const auto timeout = payload.envelope["timeout"].toInteger(); timeout == 0 || timeout >= settings.retryAfter) {
+    if (const auto timeout = payload.envelope["timeout"].toInteger();
+        timeout == 0 || timeout >= settings.retryAfterOf(row.queue)) {
         ++m_longRunners.try_emplace(shortNameOf(payload), LongRunner{row.id, *timeout}).first->second.jobs;
     }
 }
 
 void JobChecks::checkReservation(const DecodedJob& job) {
     const Job& row = job.row();
-    const Seconds retryAfter = m_workspace.settings().retryAfter;
+    const Seconds retryAfter = m_workspace.settings().retryAfterOf(row.queue);
     if (hasCrashedBefore(job, retryAfter)) {
-        m_problems.add("crash-loop", [&] { return aboutJob(job, cat("has been taken ", row.attempts, " times, last ", words::relative(*row.reservedAt, job.now()), '.')); });
+        m_problems.add("crash-loop", [&] {
+            return aboutJob(job, cat("has been taken ", row.attempts, " times, last ",
+                                     words::relative(*row.reservedAt, job.now()), '.'));
+        });
     }
     if (job.state() == JobState::Expired) {
         m_expired.push_back(row.id);
         m_problems.add("expired-reservation", [&] {
-            return aboutJob(job, cat("was taken ", words::span(job.now() - *row.reservedAt), " ago, and retry_after is ", words::span(retryAfter), '.'));
+            return aboutJob(job, cat("was taken ", words::span(job.now() - *row.reservedAt),
+                                     " ago, and retry_after is ", words::span(retryAfter), '.'));
         });
     }
 }
@@ -116,9 +127,12 @@ void JobChecks::reportTwins() {
             }
             const bool same = php::encodeJson(payload.envelope["data"]) == data;
             m_problems.add("duplicate-uuid", [&] {
-                Finding finding = aboutJob(kept, cat("has the uuid ", kept.uuid(), " as job ", kept.row().id, " and as ", copy.failure ? "failed job " : "job ", copy.id, same ? "." : ", with other arguments."));
+                Finding finding = aboutJob(kept, cat("has the uuid ", kept.uuid(), " as job ", kept.row().id,
+                                                     " and as ", copy.failure ? "failed job " : "job ", copy.id,
+                                                     same ? "." : ", with other arguments."));
                 finding.subject = cat(copy.failure ? kept.row().id : copy.id);
-                finding.command = same ? cat("delete SOURCE ", copy.failure ? "failed " : "job ", copy.id, " --copies") : cat("show SOURCE ", copy.failure ? "failed " : "job ", copy.id);
+                finding.command = same ? cat("delete SOURCE ", copy.failure ? "failed " : "job ", copy.id, " --copies")
+                                       : cat("show SOURCE ", copy.failure ? "failed " : "job ", copy.id);
                 return finding;
             });
             if (same) {
@@ -128,7 +142,8 @@ void JobChecks::reportTwins() {
         for (const Job& copy : std::span(waiting).subspan(1)) {
             report(copy, waitingCopies);
         }
-        for (const Job& copy : twins.failed.empty() ? std::vector<Job>() : m_workspace.requireFailures().findAll(twins.failed)) {
+        for (const Job& copy :
+             twins.failed.empty() ? std::vector<Job>() : m_workspace.requireFailures().findAll(twins.failed)) {
             report(copy, failedCopies);
         }
     }
@@ -141,7 +156,9 @@ void JobChecks::finish() {
     m_problems.addFix("expired-reservation", releaseAction(std::move(m_expired)));
     for (const auto& [name, runner] : m_longRunners) {
         m_problems.add("timeout-exceeds-retry-after", [&] {
-            return Finding{cat(runner.first), cat(name, " (", words::count(runner.jobs, "job"), ") has ", runner.timeout == 0 ? "no timeout" : "a timeout of " + words::span(runner.timeout),
+            return Finding{cat(runner.first),
+                           cat(name, " (", words::count(runner.jobs, "job"), ") has ",
+                               runner.timeout == 0 ? "no timeout" : "a timeout of " + words::span(runner.timeout),
                                ", and retry_after is ", words::span(m_workspace.settings().retryAfter), '.')};
         });
     }

@@ -20,7 +20,9 @@ void Trend::add(const Snapshot& snapshot, double time) {
         const auto perSecond = [&](std::int64_t amount) {
             return static_cast<double>(std::max<std::int64_t>(0, amount)) / (time - before.time);
         };
-        const std::int64_t added = std::max<std::int64_t>(0, lastJobId - m_lastJobId);
+        // Redis and SQS do not count the jobs that are added, so there only the net change shows.
+        const std::int64_t added =
+            std::max({std::int64_t{0}, lastJobId - m_lastJobId, point.counts.waiting() - before.counts.waiting()});
         point.jobsIn = perSecond(added);
         point.jobsOut = perSecond(added + before.counts.waiting() - point.counts.waiting());
         point.failures = perSecond(lastFailureId - m_lastFailureId);

@@ -52,6 +52,9 @@ public:
         values.add("queue", queue()).add("cache", cache());
         if (!m_folder.empty()) {
             values.add("database", database());
+            if (values["queue"]["default"].text == "redis" || values["cache"]["driver"].text == "redis") {
+                values.add("redis", redis()).add("horizon", horizon());
+            }
         }
         return {std::move(values), std::move(m_assumed)};
     }
@@ -82,7 +85,7 @@ private:
                                                        {"queue", orAssumed({"DB_QUEUE"}, "default")},
                                                        {"retry_after", orAssumed({"DB_QUEUE_RETRY_AFTER"}, "90")}})}});
         if (name.text != "database") {
-            connections.add(name.text, mapOf({{"driver", name}}));
+            connections.add(name.text, m_folder.empty() ? Value() : broker(name.text).add("driver", name));
         }
         return mapOf({{"default", name},
                       {"connections", connections},
@@ -90,9 +93,75 @@ private:
                                         {"table", orAssumed({"QUEUE_FAILED_TABLE"}, "failed_jobs")}})}});
     }
 
+    Value broker(const std::string& driver) {
+        if (driver == "sqs") {
+            return mapOf({{"key", given({"AWS_ACCESS_KEY_ID", "SQS_KEY"})},
+                          {"secret", given({"AWS_SECRET_ACCESS_KEY", "SQS_SECRET"})},
+                          {"token", given({"AWS_SESSION_TOKEN"})},
+                          {"profile", given({"AWS_PROFILE"})},
+                          {"region", given({"AWS_DEFAULT_REGION", "SQS_REGION"})},
+                          {"prefix", given({"SQS_PREFIX"})},
+                          {"suffix", given({"SQS_SUFFIX"})},
+                          {"queue", orAssumed({"SQS_QUEUE"}, "default")}});
+        }
+        if (driver == "beanstalkd") {
+            return mapOf({{"host", orAssumed({"BEANSTALKD_QUEUE_HOST"}, "localhost")},
+                          {"port", given({"BEANSTALKD_QUEUE_PORT"})},
+                          {"queue", orAssumed({"BEANSTALKD_QUEUE"}, "default")},
+                          {"retry_after", orAssumed({"BEANSTALKD_QUEUE_RETRY_AFTER"}, "90")}});
+        }
+        return driver != "redis" ? Value::array()
+                                 : mapOf({{"connection", given({"REDIS_QUEUE_CONNECTION", "QUEUE_REDIS_CONNECTION"})},
+                                          {"queue", orAssumed({"REDIS_QUEUE"}, "default")},
+                                          {"retry_after", orAssumed({"REDIS_QUEUE_RETRY_AFTER"}, "90")}});
+    }
+
+    Value redis() {
+        Value usual = mapOf({{"url", given({"REDIS_URL"})},
+                             {"host", orAssumed({"REDIS_HOST"}, "127.0.0.1")},
+                             {"port", given({"REDIS_PORT"})},
+                             {"username", given({"REDIS_USERNAME"})},
+                             {"password", given({"REDIS_PASSWORD"})}});
+        Value cached = usual;
+        // An upgraded application keeps the config files, and so the prefix, that it began with.
+        QFile config(toQString(m_folder + "/config/database.php"));
+        const bool hyphens = config.open(QIODevice::ReadOnly) && config.readAll().contains("-database-");
+        const Value prefix = given({"REDIS_PREFIX"});
+        return mapOf(
+            {{"options", mapOf({{"prefix", prefix.isString()
+                                               ? prefix
+                                               : orAssumed({"REDIS_PREFIX"}, hyphens ? slug(u'-') + "-database-"
+                                                                                     : slug(u'_') + "_database_")}})},
+             {"default", usual.add("database", orAssumed({"REDIS_DB"}, "0"))},
+             {"cache", cached.add("database", orAssumed({"REDIS_CACHE_DB"}, "1"))}});
+    }
+
+    Value horizon() {
+        return QFile::exists(toQString(m_folder + "/config/horizon.php"))
+                   ? mapOf({{"prefix", orAssumed({"HORIZON_PREFIX"}, slug(u'_') + "_horizon:")}})
+                   : Value();
+    }
+
+    /// Str::slug() of the application's name.
+    std::string slug(QChar separator) const {
+        static const QRegularExpression dropped(uR"([^a-z0-9\s_-])"_qs);
+        static const QRegularExpression gaps(uR"([\s_-]+)"_qs);
+        const QString name =
+            toQString(m_env.get("APP_NAME").value_or("laravel")).normalized(QString::NormalizationForm_KD);
+        return name.toLower().remove(dropped).split(gaps, Qt::SkipEmptyParts).join(separator).toStdString();
+    }
+
     /// The default prefix has changed three times, so none is assumed.
     Value cache() {
         const Value store = orAssumed({"CACHE_STORE", "CACHE_DRIVER"}, m_slim ? "database" : "file");
+        if (store.text == "redis") {
+            return mapOf(
+                {{"name", store},
+                 {"driver", store},
+                 {"prefix", given({"CACHE_PREFIX"})},
+                 {"connection", Value::string(m_env.get("REDIS_CACHE_CONNECTION").value_or("cache"))},
+                 {"lock_connection", Value::string(m_env.get("REDIS_CACHE_LOCK_CONNECTION").value_or("default"))}});
+        }
         return mapOf({{"name", store},
                       {"driver", store},
                       {"prefix", given({"CACHE_PREFIX"})},
@@ -182,7 +251,8 @@ Settings settingsOf(const AppConfig& config, const std::string& connection, cons
     }
     const auto retryAfter = queue["retry_after"].isNull() ? 60 : queue["retry_after"].toInteger();
     if (!retryAfter || *retryAfter < 1 || *retryAfter > longestSpan) {
-        throw Error("The queue's retry_after (DB_QUEUE_RETRY_AFTER) must be a number of seconds.");
+        throw Error(cat("The queue's retry_after", queue["driver"].text == "database" ? " (DB_QUEUE_RETRY_AFTER)" : "",
+                        " must be a number of seconds."));
     }
     settings.retryAfter = *retryAfter;
     if (settings.timeZone != "UTC" && !QTimeZone(QByteArray::fromStdString(settings.timeZone)).isValid()) {

@@ -15,7 +15,7 @@ void applyUrl(php::Value& connection, const std::string& text) {
     // A raw #, ? or / in the password cuts the URL short, and what is left would show in messages.
     if (!url.isValid() || url.hasFragment() || url.path(QUrl::FullyEncoded).contains(u'@') ||
         (url.query().contains(u'@') && url.userName().isEmpty() && url.path().isEmpty())) {
-        throw Error("The database URL is not valid.",
+        throw Error("The URL is not valid.",
                     "In a password, write @ as %40, / as %2F, # as %23, ? as %3F and % as %25.");
     }
     const auto set = [&](std::string_view key, const QString& value) {

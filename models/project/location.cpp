@@ -24,7 +24,14 @@ std::string storableLocation(const std::string& location) {
     }
     QUrl url(toQString(location));
     QUrlQuery query(url);
-    query.removeAllQueryItems(u"password"_qs);
+    for (const char* secret : {"password", "secret", "token"}) {
+        query.removeAllQueryItems(QLatin1String(secret));
+    }
+    if (const QString tables = query.queryItemValue(u"failed"_qs, QUrl::FullyDecoded); !tables.isEmpty()) {
+        query.removeAllQueryItems(u"failed"_qs);
+        const QByteArray storable = QUrl::toPercentEncoding(toQString(storableLocation(tables.toStdString())), ":/");
+        query.addQueryItem(u"failed"_qs, QString::fromLatin1(storable));
+    }
     url.setQuery(query);
     return url.toString(QUrl::RemovePassword | QUrl::RemoveFragment | QUrl::FullyEncoded).toStdString();
 }

@@ -38,8 +38,8 @@ sql::TableHints tableHintsOf(const php::Value& config, const php::Value& connect
          {std::pair{sql::Role::Jobs, "queue.connections.database.table"},
           std::pair{sql::Role::Failures, "queue.failed.table"}, std::pair{sql::Role::Cache, "cache.table"},
           std::pair{sql::Role::Locks, "cache.lock_table"}}) {
-        if (const std::string& name = config.findPath(path)->text; !name.empty()) {
-            hints.names[role] = name;
+        if (const php::Value* name = config.findPath(path); name && !name->text.empty()) {
+            hints.names[role] = name->text;
         }
     }
     return hints;
@@ -69,8 +69,8 @@ SourcePlan planDatabase(const SourceRequest& request, const std::stop_token& sto
     std::erase_if(plan.source.assumed, [](const auto& variable) {
         return variable.first.starts_with("QUEUE_") || variable.first.ends_with("_TABLE");
     });
-    plan.layout = sql::discoverLayout(address, sql::openDatabase(address, Access::Read, stop)->tables(),
-                                      tableHintsOf(config.values, connection, request));
+    plan.layout.tables = sql::discoverLayout(address, sql::openDatabase(address, Access::Read, stop)->tables(),
+                                             tableHintsOf(config.values, connection, request));
     return plan;
 }
 

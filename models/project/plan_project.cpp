@@ -1,13 +1,12 @@
 #include "project/source_plan.h"
 
 #include "base/error.h"
-#include "base/files.h"
 #include "base/text.h"
-#include "project/database_config.h"
+#include "project/project_places.h"
+#include "project/survey.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QUrl>
 
 namespace qs {
 namespace {
@@ -36,15 +35,8 @@ std::optional<PhpCommand> phpCommandFor(const SourceRequest& request, const std:
     return command;
 }
 
-DotEnv envOfProject(const SourceRequest& request, const std::string& folder) {
-    SourceRequest chosen = request;
-    for (const std::string& name :
-         {cat(folder, "/.env.", qEnvironmentVariable("APP_ENV").toStdString()), folder + "/.env"}) {
-        chosen.envFile = chosen.envFile.empty() && QFile::exists(toQString(name)) ? name : chosen.envFile;
-    }
-    DotEnv env = readEnvFile(chosen);
-    env.letEnvironmentWin();
-    return env;
+bool canOpen(const Value& connection) {
+    return contains(" database redis sqs beanstalkd ", cat(' ', connection["driver"].text, ' '));
 }
 
 class ProjectPlanner {
@@ -55,7 +47,9 @@ public:
           m_php(phpCommandFor(request, m_folder)),
           m_config(readConfig(stop)),
           m_queue(m_config.values["queue"]),
-          m_cache(m_config.values["cache"]) {}
+          m_cache(m_config.values["cache"]) {
+        m_request.usePhp = m_php.has_value();
+    }
 
     SourcePlan plan() {
         ResolvedSource& source = m_plan.source;
@@ -64,31 +58,21 @@ public:
         source.framework = m_config.values["version"].text;
         source.assumed = m_config.assumed;
         const std::string connection = chooseConnection();
-        source.settings = settingsOf(m_config, connection, m_request);
+        source.settings = settingsFor(connection);
+        source.settings.unseenJobs = source.defaultIsElsewhere;
         if (!m_php) {
             const bool cached = QFile::exists(toQString(m_folder + "/bootstrap/cache/config.php"));
-            source.notices.push_back(cat(m_request.usePhp ? "There is no PHP here, so" : "Without its PHP,",
+            source.notices.push_back(cat(m_wantedPhp ? "There is no PHP here, so" : "Without its PHP,",
                                          " the settings come from .env and Laravel's defaults",
                                          cached ? ", although the application runs on its cached configuration," : "",
                                          " and the worker cannot run PHP jobs."));
         }
-
-        const Value& queue = m_queue["connections"][connection];
-        if (!queue.isNull()) {
-            place(sql::Role::Jobs, queue["connection"], queue["table"], "jobs");
-            source.failuresElsewhere =
-                !(!m_queue["failed"].find("driver") ? m_queue["failed"]["table"].isString()
-                                                    : m_queue["failed"]["driver"].text.starts_with("database"));
+        placeConnections(connection);
+        placeOuterCache();
+        placeTables();
+        if (!m_config.values["horizon"].isNull()) {
+            orNotice("Horizon's records are out of reach.", [&] { m_plan.layout.horizon = m_places.horizon(); });
         }
-        if (!source.failuresElsewhere) {
-            place(sql::Role::Failures, m_queue["failed"]["database"], m_queue["failed"]["table"], "failed_jobs");
-        }
-        place(sql::Role::Batches, m_queue["batching"]["database"], m_queue["batching"]["table"], "job_batches");
-        placeCache();
-        const Value models = connectionNamed("");
-        m_plan.layout.models = reachable(models);
-        m_plan.layout.modelPrefix = models["prefix"].text;
-        m_plan.layout.modelConnections = {m_config.values["database"]["default"].text};
         return std::move(m_plan);
     }
 
@@ -107,16 +91,22 @@ private:
     std::string chooseConnection() {
         std::vector<std::string>& names = m_plan.source.connections;
         for (const php::Entry& entry : m_queue["connections"].entries) {
-            if (entry.value["driver"].text == "database") {
+            if (canOpen(entry.value)) {
                 names.push_back(entry.key);
             }
         }
-        if (!m_request.connection.empty() && m_php && std::ranges::count(names, m_request.connection) == 0) {
-            throw Error(cat("The application has no database queue connection \"", m_request.connection, "\"."),
-                        cat("It has: ", join(names, ", "), '.'));
+        const std::vector<std::string> asked = split(m_request.connection, ',');
+        for (const std::string& name : asked) {
+            if (std::ranges::count(names, name) > 0) {
+                m_plan.connectionsAskedFor.insert(name);
+            } else if (m_php) {
+                throw Error(cat("The application has no queue connection \"", name, "\" that can be opened."),
+                            cat("It has: ", join(names, ", "), '.'));
+            }
         }
         const std::string& usual = m_queue["default"].text;
-        std::string chosen = m_request.connection.empty() || !m_php ? usual : m_request.connection;
+        std::string chosen =
+            asked.empty() || !m_plan.connectionsAskedFor.contains(asked.front()) ? usual : asked.front();
         if (std::ranges::count(names, chosen) > 0) {
             return chosen;
         }
@@ -127,80 +117,137 @@ private:
                 inProcess ? ": jobs run at once, in the process that dispatches them, and never wait in a queue. Set "
                             "it to database to queue them."
                           : ", which Queuescope cannot open.");
+        const auto table = std::ranges::find_if(
+            names, [&](const std::string& name) { return m_queue["connections"][name]["driver"].text == "database"; });
         m_plan.source.notices.push_back(
             m_plan.source.defaultIsElsewhere +
-            (names.empty() ? "" : cat(" Only jobs sent to the \"", names.front(), "\" connection show here.")));
-        return names.empty() ? usual : names.front();
+            (table == names.end() ? "" : cat(" Only jobs sent to the \"", *table, "\" connection show here.")));
+        return table == names.end() ? usual : *table;
     }
 
-    Value connectionNamed(const std::string& given) const {
-        const Value& database = m_config.values["database"];
-        const std::string& name = given.empty() ? database["default"].text : given;
-        if (database["connections"][name].isNull()) {
-            throw Error(cat("The database connection \"", name, "\" is not configured."),
-                        m_php ? "" : "Only the project's PHP can tell what it is.");
+    /// Without PHP only the skeleton's connections are known, so another name is taken for the open one's.
+    Settings settingsFor(const std::string& connection) const {
+        SourceRequest request = m_request;
+        if (!m_plan.connectionsAskedFor.empty() || !m_plan.layout.connections.empty()) {
+            request.connection.clear();
         }
-        Value connection = flattenConnection(database["connections"][name]);
-        for (const std::string_view key : {"database", "sslrootcert", "sslcert", "sslkey"}) {
-            connection.set(key, Value::string(onThisMachine(connection[key].text)));
+        return settingsOf(m_config, connection, request);
+    }
+
+    /// Whether somebody has chosen it, or has changed it from what the skeleton gives every application.
+    bool seemsInUse(const std::string& name, const Value& connection) const {
+        const std::string& driver = connection["driver"].text;
+        return name == m_queue["default"].text || name != driver || driver == "database" ||
+               (driver == "redis" && (m_cache["driver"].text == "redis" || !m_config.values["horizon"].isNull())) ||
+               (driver == "sqs" && contains(connection["prefix"].text, "://") &&
+                !contains(connection["prefix"].text, "your-account-id")) ||
+               (driver == "beanstalkd" && connection["host"].text != "localhost");
+    }
+
+    void placeConnections(const std::string& own) {
+        std::vector<mixed::Connection>& connections = m_plan.layout.connections;
+        if (!canOpen(m_queue["connections"][own])) {
+            return;
         }
-        return connection;
-    }
-
-    /// In a container the project has another path.
-    std::string onThisMachine(const std::string& path) const {
-        const std::string base = m_config.values["base_path"].text + '/';
-        return path.starts_with(base) ? cat(m_folder, '/', path.substr(base.size())) : path;
-    }
-
-    /// A container knows its database by a name that means nothing out here.
-    sql::Address reachable(const Value& connection) {
-        sql::Address address = addressOf(connection, m_folder);
-        std::string host = m_request.databaseHost;
-        if (host.empty() && contains(m_request.phpCommand, "sail") &&
-            contains(" mysql mariadb pgsql ", cat(' ', address.host, ' '))) {
-            host =
-                cat("127.0.0.1:", envOfProject(m_request, m_folder).get("FORWARD_DB_PORT").value_or(cat(address.port)));
-            m_plan.source.assumed = {{"Sail's database", host}};
+        connections.emplace_back(m_plan.source.settings, m_places.queue(m_queue["connections"][own]));
+        if (const sql::TablePlace* table = connections.front().table()) {
+            m_plan.layout.tables.tables[sql::Role::Jobs] = *table;
         }
-        if (const QUrl url(toQString("//" + host)); !host.empty() && address.driver != sql::Driver::Sqlite) {
-            address.host = url.host().toStdString();
-            address.port = url.port(address.port);
-            address.socket.clear();
+        for (const std::string& name : m_plan.source.connections) {
+            const Value& connection = m_queue["connections"][name];
+            const bool inUse = seemsInUse(name, connection);
+            const auto add = [&] { connections.emplace_back(settingsFor(name), m_places.queue(connection)); };
+            const bool matters =
+                (inUse && connection["driver"].text != "database") || m_plan.connectionsAskedFor.contains(name);
+            if (name != own && !orNotice(matters ? cat("The connection \"", name, "\" is not shown.") : "", add) &&
+                matters) {
+                m_plan.source.settings.unseenJobs = cat("The connection \"", name, "\" is not open.");
+            }
+            if (inUse) {
+                m_plan.connectionsInUse.insert(name);
+            }
         }
-        return address;
     }
 
-    void place(sql::Role role, const Value& connectionName, const Value& table, const std::string& usualTable) {
-        const Value connection = connectionNamed(connectionName.text);
-        std::string name = table.text.empty() ? usualTable : table.text;
-        m_plan.layout.tables[role] = {
-            reachable(connection),
-            name.insert(name.find('.') + 1, m_request.tablePrefix.value_or(connection["prefix"].text))};
+    void placeTables() {
+        const Value& failed = m_queue["failed"];
+        const std::vector<mixed::Connection>& connections = m_plan.layout.connections;
+        sql::Layout layout = m_plan.layout.tables;
+        m_plan.source.failuresElsewhere =
+            !connections.empty() &&
+            !(failed.find("driver") ? failed["driver"].text.starts_with("database") : failed["table"].isString());
+        const auto place = [&] {
+            if (!m_plan.source.failuresElsewhere) {
+                layout.tables[sql::Role::Failures] = m_places.table(failed["database"], failed["table"], "failed_jobs");
+            }
+            layout.tables[sql::Role::Batches] =
+                m_places.table(m_queue["batching"]["database"], m_queue["batching"]["table"], "job_batches");
+            if (m_cache["driver"].text == "database") {
+                layout.tables[sql::Role::Cache] = m_places.table(m_cache["connection"], m_cache["table"], "cache");
+                layout.tables[sql::Role::Locks] =
+                    m_places.table(lockConnection(), m_cache["lock_table"], "cache_locks");
+            }
+            const Value models = m_places.databaseNamed("");
+            layout.models = m_places.reachable(models);
+            layout.modelPrefix = models["prefix"].text;
+            layout.modelConnections = {m_config.values["database"]["default"].text};
+            m_plan.layout.tables = layout;
+        };
+        // A broker's jobs can be watched and run without the database.
+        if (connections.empty() || connections.front().table()) {
+            place();
+        } else if (!orNotice("Failures and batches are out of reach.", place)) {
+            m_plan.source.failuresElsewhere = true;
+        }
     }
 
-    void placeCache() {
-        if (m_cache["driver"].text == "database") {
-            place(sql::Role::Cache, m_cache["connection"], m_cache["table"], "cache");
-            place(sql::Role::Locks, m_cache[m_cache["lock_connection"].text.empty() ? "connection" : "lock_connection"],
-                  m_cache["lock_table"], "cache_locks");
-        } else if (m_cache["driver"].text == "file") {
+    const Value& lockConnection() const {
+        return m_cache[m_cache["lock_connection"].text.empty() ? "connection" : "lock_connection"];
+    }
+
+    void placeOuterCache() {
+        Settings& settings = m_plan.source.settings;
+        mixed::Layout& layout = m_plan.layout;
+        if (m_cache["driver"].text == "file") {
             // This store puts no prefix before its keys.
-            m_plan.source.settings.cachePrefix = "";
-            m_plan.source.settings.outerCacheIsOpen = true;
-            m_plan.cacheFolder = onThisMachine(m_cache["path"].text);
-            m_plan.lockFolder =
-                m_cache["lock_path"].text.empty() ? m_plan.cacheFolder : onThisMachine(m_cache["lock_path"].text);
+            settings.cachePrefix = "";
+            settings.outerCacheIsOpen = true;
+            layout.cacheFolder = m_places.onThisMachine(m_cache["path"].text);
+            layout.lockFolder = m_cache["lock_path"].text.empty() ? layout.cacheFolder
+                                                                  : m_places.onThisMachine(m_cache["lock_path"].text);
+        } else if (m_cache["driver"].text == "redis") {
+            if (!m_request.cachePrefix && settings.cachePrefix > "" &&
+                settings.lockKeyFormat == LockKeyFormat::Joined) {
+                // Up to Laravel 10 this store adds a colon.
+                *settings.cachePrefix += ':';
+            }
+            settings.outerCacheIsOpen = orNotice("Locks and pauses are out of reach.", [&] {
+                const redis::Place cache = m_places.redis(m_cache["connection"].text);
+                layout.redisLocks = m_places.redis(lockConnection().text);
+                layout.redisCache = cache;
+            });
         }
     }
 
-    const SourceRequest& m_request;
+    /// For a part that the source can do without. Returns whether it worked, and otherwise tells the user, if
+    /// there is a `loss` to tell of.
+    bool orNotice(const std::string& loss, const std::function<void()>& place) {
+        const std::string trouble = troubleWith(place);
+        if (!trouble.empty() && !loss.empty()) {
+            m_plan.source.notices.push_back(cat(loss, ' ', trouble));
+        }
+        return trouble.empty();
+    }
+
+    SourceRequest m_request;
+    bool m_wantedPhp = m_request.usePhp;
     std::string m_folder;
     std::optional<PhpCommand> m_php;
     AppConfig m_config;
     const Value& m_queue;
     const Value& m_cache;
     SourcePlan m_plan;
+    ProjectPlaces m_places{m_request, m_folder, m_config.values, m_plan.source.assumed};
 };
 
 } // namespace

@@ -2,7 +2,7 @@
 
 #include "project/app_config.h"
 #include "project/open_source.h"
-#include "stores/sql/schema.h"
+#include "stores/mixed/layout.h"
 
 namespace qs {
 
@@ -10,14 +10,18 @@ namespace qs {
 struct SourcePlan {
     /// All but its location, its product and the way to connect.
     ResolvedSource source;
-    sql::Layout layout;
-    /// The folders of the file cache store; empty for any other store.
-    std::string cacheFolder;
-    std::string lockFolder;
+    mixed::Layout layout;
+    /// A skeleton names a connection for every driver, so only some are tried: those with a sign of use, or else
+    /// those that the user has named.
+    std::set<std::string> connectionsInUse;
+    std::set<std::string> connectionsAskedFor;
 };
 
 /// For an SQLite file or a URL, whose tables have to be looked for.
 SourcePlan planDatabase(const SourceRequest& request, const std::stop_token& stop);
+/// For the URL of Redis, SQS or Beanstalkd.
+bool isBrokerUrl(const std::string& location);
+SourcePlan planBroker(const SourceRequest& request, const std::stop_token& stop);
 /// For a project's folder, whose configuration names them.
 SourcePlan planProject(const SourceRequest& request, const std::stop_token& stop);
 

@@ -9,10 +9,10 @@ namespace qs {
 
 /// What the user says about a source. An empty field is read from the .env file or worked out from the tables.
 struct SourceRequest {
-    /// An SQLite file, a project's folder or a database URL.
+    /// An SQLite file, a project's folder or a URL.
     std::string location;
     std::string envFile;
-    /// The queue connection's name in config/queue.php.
+    /// The queue connection's name in config/queue.php. For a project, several with commas are shown together.
     std::string connection;
     /// "8" or "12.41".
     std::string laravelVersion;

@@ -29,6 +29,9 @@ class Broker {
 public:
     virtual ~Broker() = default;
 
+    /// Throws unless the server answers, and lets us read.
+    virtual void check() = 0;
+
     /// The queues that a worker takes for `*`.
     virtual std::vector<std::string> queuesToWork() = 0;
     /// Whether a claim can be undone without trace. Only then are jobs claimed ahead of time.
@@ -37,6 +40,8 @@ public:
     virtual bool mustReceive() const { return false; }
     /// Spends an attempt of each job. Returns how many received jobs now wait to be claimed.
     virtual std::size_t receive(const std::string& /*queue*/, std::size_t /*most*/, Seconds /*patience*/) { return 0; }
+    /// For a received job that will not be claimed. Unless it is given back, it stays hidden until its time is up.
+    virtual void decline(JobId /*id*/, bool /*giveBack*/) {}
     /// Ends a reservation of ours. Finishing the job afterwards does nothing.
     virtual void release(JobId id, Seconds delay) = 0;
     /// The jobs that another worker took between the offer and the commit.
@@ -44,8 +49,12 @@ public:
 
     /// Changes no job. Empty where queues have no controls.
     virtual std::vector<BrokerQueue> describeQueues() { return {}; }
-    /// `amount` is the most jobs to sample or kick, or the seconds to pause. Returns how many jobs it reached.
-    virtual std::int64_t control(QueueControl control, const std::string& queue, std::int64_t amount) = 0;
+    virtual std::set<QueueControl> controls() const { return {}; }
+    /// For one of controls(). `amount` is the most jobs to sample or kick, or the seconds to pause. Returns how many
+    /// jobs it reached.
+    virtual std::int64_t control(QueueControl /*control*/, const std::string& /*queue*/, std::int64_t /*amount*/) {
+        return 0;
+    }
 };
 
 } // namespace qs

@@ -66,13 +66,7 @@ void Completion::findUniqueLock(Workspace& workspace) {
     const Uniqueness* unique =
         declared != m_classes.end() && declared->second.unique ? &*declared->second.unique : nullptr;
 
-    // Laravel from 11.39 and Maravel state the key. A job can inherit the context of the one that dispatched it.
-    std::string stated = m_payload.hiddenContext("laravel_unique_job_key");
-    std::string store = m_payload.hiddenContext("laravel_unique_job_cache_store");
-    if (stated.empty() || !isUniqueKeyOf(stated, job)) {
-        stated = m_payload.envelope["uniqueJobKey"].text;
-        store = m_payload.envelope["uniqueJobCacheStore"].text;
-    }
+    const auto [stated, store, owner] = statedUniqueLock(m_payload);
     if (stated.empty() && !unique) {
         return;
     }
@@ -82,7 +76,7 @@ void Completion::findUniqueLock(Workspace& workspace) {
     workspace.requireLocks();
     const Settings& settings = workspace.settings();
     m_uniqueKey = stated.empty() ? uniqueLockKey(settings, job, unique->id.fill(command)) : cacheKey(settings, stated);
-    m_uniqueOwner = command["uniqueLockOwner"].text;
+    m_uniqueOwner = owner;
     m_untilProcessing = (unique && unique->untilProcessing) || m_payload.envelope["uniqueUntilProcessing"].isTrue();
 }
 

@@ -89,14 +89,24 @@ Dispatcher::Prepared Dispatcher::prepare(const OutgoingJob& job, const std::stri
     if (!fields.options.retryUntil && declared.retryFor) {
         fields.options.retryUntil = m_now + *declared.retryFor;
     }
-    return {std::move(receipt), writePayload(job, fields, settings.keys), fields.delay.value_or(0)};
+    // It belongs to the message, and Laravel's jobs have no such property.
+    const std::string& deduplicationId = job.command["deduplicationId"].text;
+    std::optional<OutgoingJob> bare;
+    if (!deduplicationId.empty() && job.command.isObject()) {
+        std::erase_if((bare = job)->command.entries,
+                      [](const php::Entry& entry) { return entry.key == "deduplicationId"; });
+    }
+    return {std::move(receipt), writePayload(bare ? *bare : job, fields, settings.keys), fields.delay.value_or(0),
+            deduplicationId};
 }
 
 Dispatched Dispatcher::insert(Prepared prepared) {
-    prepared.receipt.id = m_workspace.requireJobs().push({.queue = prepared.receipt.queue,
-                                                          .payload = prepared.payload,
-                                                          .availableAt = m_now + prepared.delay,
-                                                          .createdAt = m_now});
+    const JobId id = m_workspace.requireJobs().push({.queue = prepared.receipt.queue,
+                                                     .payload = prepared.payload,
+                                                     .availableAt = m_now + prepared.delay,
+                                                     .createdAt = m_now,
+                                                     .deduplicationId = prepared.deduplicationId});
+    prepared.receipt.id = id == 0 ? std::nullopt : std::optional(id);
     return std::move(prepared.receipt);
 }
 

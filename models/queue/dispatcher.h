@@ -51,6 +51,7 @@ private:
         Dispatched receipt;
         std::string payload;
         Seconds delay = 0;
+        std::string deduplicationId;
     };
 
     const JobClass& classOf(const OutgoingJob& job) const;

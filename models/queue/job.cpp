@@ -1,5 +1,6 @@
 #include "queue/job.h"
 
+#include <algorithm>
 #include <array>
 
 namespace qs {
@@ -22,6 +23,19 @@ JobState Moment::stateOf(const Job& job) const {
         return JobState::Failed;
     }
     return stateOf(job.reservedUntil ? *job.reservedUntil - retryAfter : job.reservedAt, job.availableAt);
+}
+
+std::string labelOf(const Job& job, std::string_view name) {
+    const auto found = std::ranges::find(job.labels, name, &Labels::value_type::first);
+    return found == job.labels.end() ? "" : found->second;
+}
+
+std::string labelsText(const Labels& labels) {
+    std::string text;
+    for (const auto& [name, value] : labels) {
+        text.append(text.empty() ? "" : "; ").append(name).append(": ").append(value);
+    }
+    return text;
 }
 
 std::optional<UnixTime> stateTime(const Job& job) {

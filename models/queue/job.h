@@ -44,6 +44,13 @@ struct Job {
 
 /// The label that holds the id by which Laravel knows a job, where that is not `Job::id`.
 constexpr std::string_view nativeIdLabel = "Message id";
+constexpr std::string_view groupLabel = "Message group";
+constexpr std::string_view deduplicationLabel = "Deduplication id";
+
+/// Empty when the job has no such label.
+std::string labelOf(const Job& job, std::string_view name);
+/// "Priority: 5; Retention: 4 d"
+std::string labelsText(const Labels& labels);
 
 /// Which of the two lists: the jobs on a queue, or those that failed.
 enum class JobKind { Waiting, Failed };

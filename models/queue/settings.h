@@ -4,10 +4,10 @@
 #include "php/keyring.h"
 #include "queue/application.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace qs {
 
@@ -45,8 +45,9 @@ struct Settings {
     bool cacheIsInDatabase = true;
     /// The cache is in Redis or in files, and those are open.
     bool outerCacheIsOpen = false;
-    /// The connections that are shown beside this one. Their queues are called "connection:queue".
-    std::vector<std::string> otherConnections;
+    /// The connections that are shown beside this one, each with its `retry_after`. Their queues are called
+    /// "connection:queue".
+    std::map<std::string, Seconds, std::less<>> otherConnections;
     /// Why the application may have waiting jobs that cannot be seen from here; empty when all can be.
     std::string unseenJobs;
     /// Null unless the source is a project whose PHP may be run.
@@ -56,6 +57,15 @@ struct Settings {
     Clock clock = systemTime;
 
     UnixTime now() const { return fixedNow ? *fixedNow : clock(); }
+    /// Empty for a queue of this connection.
+    std::string_view otherConnectionOf(std::string_view queue) const {
+        const std::string_view start = queue.substr(0, queue.find(':'));
+        return start != queue && otherConnections.contains(start) ? start : std::string_view();
+    }
+    Seconds retryAfterOf(std::string_view queue) const {
+        const auto other = otherConnections.find(otherConnectionOf(queue));
+        return other == otherConnections.end() ? retryAfter : other->second;
+    }
     /// Whether the locks and the cache that are open are the ones that the application uses.
     bool reachesCache() const { return cacheIsInDatabase || outerCacheIsOpen; }
 };

@@ -2,22 +2,15 @@
 
 #include "base/text.h"
 
-#include <algorithm>
-
 namespace qs {
 namespace {
 
 constexpr std::string_view pauseKeyStart = "illuminate:queue:paused:";
 
-bool isOfOtherConnection(const Settings& settings, std::string_view queue) {
-    return std::ranges::any_of(settings.otherConnections,
-                               [&](const std::string& other) { return queue.starts_with(other + ':'); });
-}
-
 } // namespace
 
 std::string pauseKeyOf(const Settings& settings, std::string_view queue) {
-    return cat(pauseKeyStart, isOfOtherConnection(settings, queue) ? "" : settings.connection + ':', queue);
+    return cat(pauseKeyStart, settings.otherConnectionOf(queue).empty() ? settings.connection + ':' : "", queue);
 }
 
 WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::string>& knownQueues) {
@@ -40,7 +33,8 @@ WorkerSignals readWorkerSignals(Workspace& workspace, const std::vector<std::str
             found.allPaused = true;
         } else if (key.starts_with(pausedStart)) {
             found.pausedQueues.insert(key.substr(pausedStart.size()));
-        } else if (key.starts_with(pauseKeyStart) && isOfOtherConnection(settings, key.substr(pauseKeyStart.size()))) {
+        } else if (key.starts_with(pauseKeyStart) &&
+                   !settings.otherConnectionOf(key.substr(pauseKeyStart.size())).empty()) {
             found.pausedQueues.insert(key.substr(pauseKeyStart.size()));
         }
     }

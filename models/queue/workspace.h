@@ -12,9 +12,10 @@ namespace qs {
 class Horizon;
 
 struct OpenBroker {
-    std::string connection;
     /// What stands before its queues' names in this workspace: nothing, or "connection:".
     std::string queuePrefix;
+    /// What is added to its jobs' ids.
+    JobId firstId = 0;
     Broker* broker = nullptr;
 };
 
@@ -76,7 +77,7 @@ struct Source {
     /// "SQLite", "MariaDB"
     std::string product;
     bool remote = false;
-    /// Tells apart the queues of one database.
+    /// Tells apart the queues of one database. Empty for a broker.
     std::string jobsTable;
     Inabilities inabilities;
     /// What there is beyond jobs: Horizon's records, and queues that have controls of their own.

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "payload/outgoing.h"
+#include "queue/broker.h"
 
 #include <algorithm>
 
@@ -17,7 +18,8 @@ WorkerEvent eventFor(const Attempt& attempt, UnixTime now) {
             .queue = job.row().queue,
             .attempt = attempt.claim.attempts,
             .took = attempt.took,
-            .waited = std::max<Seconds>(0, attempt.claim.reservedAt - job.row().availableAt),
+            .waited =
+                job.row().availableAt == 0 ? 0 : std::max<Seconds>(0, attempt.claim.reservedAt - job.row().availableAt),
             .output = attempt.outcome.note};
 }
 
@@ -41,8 +43,11 @@ bool applySettlement(Workspace& workspace, const Attempt& attempt, WorkerEvent& 
     if (settlement.kind == Kind::Released || settlement.kind == Kind::FailedAndReleased) {
         event.kind = WorkerEvent::Kind::Released;
         event.delay = settlement.delay;
-        workspace.requireJobs().push(
-            {row.queue, row.payload, attempt.claim.attempts, event.time + settlement.delay, event.time});
+        if (JobStore& jobs = workspace.requireJobs(); jobs.broker()) {
+            jobs.broker()->release(row.id, settlement.delay);
+        } else {
+            jobs.push({row.queue, row.payload, attempt.claim.attempts, event.time + settlement.delay, event.time});
+        }
     }
     if (settlement.kind == Kind::Failed || settlement.kind == Kind::FailedAndReleased) {
         event.kind = WorkerEvent::Kind::Failed;

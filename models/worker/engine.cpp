@@ -136,7 +136,7 @@ bool Engine::step(Shift& shift, RunnerPool& pool) {
     try {
         publish(shift.round(state == WorkerState::Running));
         if (std::exchange(m_failingSince, std::nullopt)) {
-            notify("The database works again.");
+            notify(cat("The ", m_source.jobsTable.empty() ? "server" : "database", " works again."));
         }
         trouble = shift.trouble();
     } catch (const Cancelled&) {

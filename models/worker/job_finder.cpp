@@ -8,6 +8,8 @@ namespace qs {
 
 using namespace std::chrono_literals;
 
+constexpr std::string_view unreadableRefusal = "The payload cannot be read.";
+
 JobFinder::JobFinder(Runner& runner, const std::vector<std::string>& queues) : m_runner(runner) {
     for (const std::string& name : queues) {
         const auto queue = name == everyQueue ? std::nullopt : std::optional(name);
@@ -22,6 +24,7 @@ JobFinder::Found JobFinder::find(Workspace& workspace, const WorkerSignals& work
     // These keep the transaction short, and the claimed payloads small.
     constexpr std::size_t mostWaiting = 2000;
     constexpr std::size_t mostBytes = 8'000'000;
+    ++m_turn;
     Found found;
     Room::Backlog ahead;
     std::size_t bytes = 0;
@@ -66,7 +69,7 @@ bool JobFinder::seesWork(Workspace& workspace, const WorkerSignals& workerSignal
 
 void JobFinder::rewind() {
     for (Lane& lane : m_lanes) {
-        lane.cursor = 0;
+        lane.cursors.clear();
     }
     ++m_pass;
     m_passStartedAt = Steady::now();
@@ -89,28 +92,58 @@ void JobFinder::learn(const Attempt& finished) {
 
 void JobFinder::walk(Workspace& workspace, const WorkerSignals& workerSignals, const Taker& take) {
     const Moment moment = workspace.moment();
-    const auto deadline = Steady::now() + 20ms;
+    JobStore& jobs = workspace.requireJobs();
+    std::optional<Steady::time_point> deadline;
     m_exhausted = false;
     for (std::size_t index = 0; index < m_lanes.size(); ++index) {
-        Lane& lane = m_lanes[index];
-        bool stopped = false;
-        workspace.requireJobs().offer(lane.queue, lane.cursor, moment, [&](const Candidate& candidate) {
-            const bool claimable =
-                laneOf(candidate.queue) == index && !workerSignals.isPaused(candidate.queue) && candidate.claimable;
-            stopped = claimable && !examine(workspace, index, candidate, moment.now, take);
-            if (!stopped) {
-                lane.cursor = candidate.id;
-                m_rowsPassedOver += claimable ? 0 : 1;
-                stopped = Steady::now() > deadline;
+        for (const std::optional<std::string>& queue : queuesOf(index, jobs.broker(), workerSignals)) {
+            JobId& cursor = m_lanes[index].cursors[queue];
+            bool stopped = false;
+            jobs.offer(queue, cursor, moment, [&](const Candidate& candidate) {
+                const auto now = Steady::now();
+                deadline = deadline.value_or(now + 20ms);
+                const bool claimable =
+                    laneOf(candidate.queue) == index && !workerSignals.isPaused(candidate.queue) && candidate.claimable;
+                stopped = now > deadline || (claimable && !examine(workspace, index, candidate, moment.now, take));
+                if (!stopped) {
+                    cursor = candidate.id;
+                    m_rowsPassedOver += claimable ? 0 : 1;
+                }
+                return !stopped;
+            });
+            declineRefused(jobs.broker());
+            if (stopped) {
+                return;
             }
-            return !stopped;
-        });
-        if (stopped) {
-            return;
         }
-        forgetVanishedRefusals(lane);
+        forgetVanishedRefusals(m_lanes[index]);
     }
     m_exhausted = true;
+}
+
+std::vector<std::optional<std::string>> JobFinder::queuesOf(std::size_t laneIndex, Broker* broker,
+                                                            const WorkerSignals& workerSignals) {
+    const std::optional<std::string>& named = m_lanes[laneIndex].queue;
+    if (!broker) {
+        return {named};
+    }
+    std::vector<std::optional<std::string>> queues;
+    std::ranges::copy_if(
+        named ? std::vector{*named} : broker->queuesToWork(), std::back_inserter(queues),
+        [&](const std::string& queue) { return laneOf(queue) == laneIndex && !workerSignals.isPaused(queue); });
+    // Nothing orders the jobs of different queues, so the queues take turns.
+    if (queues.size() > 1) {
+        std::ranges::rotate(queues, queues.begin() + static_cast<std::ptrdiff_t>(m_turn % queues.size()));
+    }
+    return queues;
+}
+
+void JobFinder::declineRefused(Broker* broker) {
+    for (const auto& [id, reason] : std::exchange(m_justRefused, {})) {
+        // No worker can run what cannot be read, so that is left to the queue's dead-letter policy.
+        m_costlyRefusal = reason == unreadableRefusal ? m_costlyRefusal : reason;
+        broker->decline(id, reason != unreadableRefusal);
+    }
 }
 
 std::size_t JobFinder::laneOf(std::string_view queue) const {
@@ -138,6 +171,9 @@ bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candi
         ++refused->second.reason->second;
     }
     refused->second.seenInPass = m_pass;
+    if (const Broker* broker = workspace.requireJobs().broker(); broker && broker->mustReceive()) {
+        m_justRefused.emplace_back(candidate.id, refused->second.reason->first);
+    }
     ++m_rowsPassedOver;
     return true;
 }
@@ -150,7 +186,7 @@ Runner::Offer JobFinder::offerFor(Workspace& workspace, Job row, UnixTime now) {
     row.reservedAt = now;
     DecodedJob job(std::move(row), workspace.settings(), now);
     if (job.payload().envelope.isNull()) {
-        return {.refusal = "The payload cannot be read."};
+        return {.refusal = std::string(unreadableRefusal)};
     }
     return m_runner.consider(workspace, std::move(job));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "queue/broker.h"
 #include "queue/worker_signals.h"
 #include "worker/runner_pool.h"
 
@@ -37,6 +38,8 @@ public:
 
     void learn(const Attempt& finished);
     const std::map<std::string, std::int64_t>& leftAlone() const { return m_leftAlone; }
+    /// Why a job that had to be received could not be run. Going on would spend more attempts in vain.
+    const std::string& costlyRefusal() const { return m_costlyRefusal; }
 
 private:
     struct Refusal {
@@ -46,7 +49,8 @@ private:
 
     struct Lane {
         std::optional<std::string> queue;
-        JobId cursor = 0;
+        /// A table has one for the whole lane, and a broker one for each queue.
+        std::map<std::optional<std::string>, JobId> cursors;
         std::uint64_t sweptInPass = 0;
         std::unordered_map<JobId, Refusal> refusals;
     };
@@ -55,6 +59,9 @@ private:
     using Taker = std::function<bool(std::size_t lane, std::unique_ptr<Task>& task)>;
 
     void walk(Workspace& workspace, const WorkerSignals& workerSignals, const Taker& take);
+    std::vector<std::optional<std::string>> queuesOf(std::size_t laneIndex, Broker* broker,
+                                                     const WorkerSignals& workerSignals);
+    void declineRefused(Broker* broker);
     /// noLane for a queue that is not worked.
     std::size_t laneOf(std::string_view queue) const;
     bool examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now,
@@ -70,6 +77,9 @@ private:
     std::int64_t m_rowsPassedOver = 0;
     std::map<std::string, std::int64_t> m_leftAlone;
     std::unordered_map<std::string, Steady::duration> m_runTimes;
+    std::vector<std::pair<JobId, std::string>> m_justRefused;
+    std::string m_costlyRefusal;
+    std::size_t m_turn = 0;
 };
 
 } // namespace qs

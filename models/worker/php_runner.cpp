@@ -15,6 +15,7 @@ struct PhpContext {
     PhpPool pool;
     JobOptions limits;
     bool failuresElsewhere;
+    bool isBroker;
     /// Waking a sleeping core can take longer than a quick job does. With cores to spare, both sides first look for
     /// the other's message for this long without sleeping.
     std::atomic<std::chrono::microseconds> spin{};
@@ -135,9 +136,10 @@ private:
     std::string request(const std::string& crash) const {
         const Job& row = m_job.row();
         php::JsonWriter json;
-        json.beginObject()
-            .key("id")
-            .integer(row.id)
+        // What Laravel's own job classes give as getJobId().
+        const std::string nativeId = labelOf(row, nativeIdLabel) + m_job.payload().envelope["id"].text;
+        json.beginObject().key("id");
+        (nativeId.empty() || !m_context.isBroker ? json.integer(row.id) : json.string(nativeId))
             .key("queue")
             .string(row.queue)
             .key("attempts")
@@ -200,7 +202,8 @@ public:
               const PhpOptions& options)
         : m_context{{*source.php, ordersFor(source, queues, limits, options), options.watchCode},
                     limits,
-                    source.failuresElsewhere} {}
+                    source.failuresElsewhere,
+                    source.jobsTable.empty()} {}
 
     Offer consider(Workspace& /*workspace*/, DecodedJob job) override {
         return {.task = std::make_unique<PhpTask>(m_context, std::move(job))};
@@ -212,6 +215,7 @@ public:
 
     Readiness readiness() override { return m_context.pool.readiness(); }
     std::vector<std::string> takeNotices() override { return m_context.pool.takeNotices(); }
+    bool writesOnlyFailures() const override { return true; }
     bool needsFailureStore() const override { return !m_context.failuresElsewhere; }
 
 private:

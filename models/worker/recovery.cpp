@@ -23,7 +23,13 @@ public:
         std::int64_t refunded = 0;
         const auto work = [&] {
             m_lastCommitted = didCommit(m_jobs, witness());
-            std::ranges::for_each(m_entries, [&](const Journal::Entry& entry) { sort(entry); });
+            std::vector<JobId> ids(m_entries.size());
+            std::ranges::transform(m_entries, ids.begin(), [](const Journal::Entry& entry) { return entry.claim.id; });
+            const std::vector<Job> rows = m_jobs.findAll(ids);
+            for (const Journal::Entry& entry : m_entries) {
+                const auto row = std::ranges::find(rows, entry.claim.id, &Job::id);
+                sort(entry, row == rows.end() ? nullptr : &*row);
+            }
             events = settleAttempts(m_workspace, m_finished).events;
             refunded = refundClaims(m_jobs, m_unstarted, true) + refundClaims(m_jobs, m_doubtful, false);
         };
@@ -57,12 +63,12 @@ private:
         return found == m_entries.end() ? std::nullopt : std::optional(found->claim);
     }
 
-    void sort(const Journal::Entry& entry) {
+    void sort(const Journal::Entry& entry, const Job* row) {
         const bool notOurs =
             (entry.claimPending && m_lastCommitted == false) || (entry.closePending && m_lastCommitted == true);
-        const auto row = notOurs ? std::nullopt : m_jobs.find(entry.claim.id);
         // What a running job started may still be running, so its reservation and its locks are left to expire.
-        if (!row || !entry.claim.matches(row->attempts, row->reservedAt) || entry.phase == Journal::Phase::Started) {
+        if (notOurs || !row || !entry.claim.matches(row->attempts, row->reservedAt) ||
+            entry.phase == Journal::Phase::Started) {
             m_closed.push_back(entry.claim.id);
             return;
         }

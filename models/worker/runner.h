@@ -100,6 +100,8 @@ public:
     /// Throws Error when it will never be ready.
     virtual Readiness readiness() { return {}; }
     virtual std::vector<std::string> takeNotices() { return {}; }
+    /// Its tasks change nothing but their own jobs, and the list of failures.
+    virtual bool writesOnlyFailures() const { return false; }
     /// False when it records failures itself, wherever the application keeps them.
     virtual bool needsFailureStore() const { return true; }
 };

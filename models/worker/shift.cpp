@@ -14,13 +14,22 @@ Shift::Shift(Workspace& workspace, Runner& runner, RunnerPool& pool, Journal& jo
       m_journal(journal),
       m_options(options),
       m_queues(options.queues.empty() ? std::vector{workspace.settings().defaultQueue} : options.queues),
+      m_broker(workspace.requireJobs().broker()),
       m_finder(runner, m_queues),
       m_scaler(static_cast<std::size_t>(options.concurrency), static_cast<std::size_t>(options.maxConcurrency)) {
+    if (m_broker && m_broker->mustReceive()) {
+        const bool takesAll = std::ranges::count(m_queues, everyQueue) > 0;
+        m_intake.emplace(*m_broker, takesAll ? m_broker->queuesToWork() : m_queues,
+                         !options.stopWhenEmpty && options.maxTime == 0 && options.maxIdle == 0);
+    }
     m_pool.setWidth(m_scaler.width());
     m_runner.setWidth(m_scaler.width());
 }
 
 std::vector<WorkerEvent> Shift::round(bool mayClaim) {
+    if (m_lateError) {
+        std::rethrow_exception(std::exchange(m_lateError, nullptr));
+    }
     m_moreToRead = m_doubt.has_value();
     if (m_doubt) {
         return resolveDoubt();
@@ -37,18 +46,22 @@ std::vector<WorkerEvent> Shift::round(bool mayClaim) {
     const auto renewals = m_pool.unfinishedReservedBy(moment.now - std::max<Seconds>(1, moment.retryAfter / 3));
 
     const bool mustWrite = !m_finished.empty() || !m_refunds.empty() || !renewals.empty();
-    const Room room = m_pool.room();
+    const Room free = room();
     // While every runner is busy the database is left alone, so that a job can have it to itself.
-    mayClaim = mayClaim && (room.idle > 0 || (mustWrite && room.quick > 0)) &&
-               (m_options.maxJobs == 0 || m_jobsTaken < m_options.maxJobs);
+    mayClaim = mayClaim && (free.idle > 0 || (mustWrite && free.quick > 0)) && jobsAllowed() > 0;
     if (mayClaim) {
         noticeChanges();
         mayClaim = m_reasonToStop.empty();
     }
-    if (mustWrite || (mayClaim && room.waiting.empty() && seesWork())) {
+    const bool wantsJobs = mayClaim && !mustWrite && free.waiting.empty();
+    if (wantsJobs && m_intake && m_intake->receive(std::min(free.idle, jobsAllowed()), m_signals, holdsNothing())) {
+        m_finder.rewind();
+    }
+    if (mustWrite || (wantsJobs && seesWork())) {
         return write(renewals, mayClaim);
     }
-    if (mayClaim && m_options.stopWhenEmpty && m_finder.isExhausted() && holdsNothing()) {
+    if (mayClaim && m_options.stopWhenEmpty && m_finder.isExhausted() && holdsNothing() &&
+        (!m_intake || m_intake->isSurelyEmpty())) {
         // Jobs passed over earlier may have come due, so only a whole pass that finds nothing means empty.
         m_reasonToStop = std::exchange(m_lastLookStarted, true) ? "there is nothing more to run" : "";
         m_finder.rewind();
@@ -73,6 +86,18 @@ void Shift::collect(bool mayClaim) {
     if (m_readiness.workerSignals) {
         obey(*m_readiness.workerSignals);
     }
+}
+
+Room Shift::room() {
+    Room free = m_pool.room();
+    free.quick = !m_broker || m_broker->refundsFreely() ? free.quick : 0;
+    return free;
+}
+
+std::size_t Shift::jobsAllowed() const {
+    return m_options.maxJobs == 0
+               ? noLane
+               : static_cast<std::size_t>(std::max<std::int64_t>(0, m_options.maxJobs - m_jobsTaken));
 }
 
 void Shift::noticeChanges() {
@@ -121,12 +146,14 @@ void Shift::checkLimits() {
         m_reasonToStop = cat("it has run ", words::count(m_options.maxJobs, "job"));
     } else if (!m_journal.isSound()) {
         m_reasonToStop = "its journal cannot be written";
+    } else if (!m_finder.costlyRefusal().empty()) {
+        m_reasonToStop = "it has received a job that it cannot run, and each receive spends an attempt";
     }
 }
 
 void Shift::scale() {
     noticeChanges();
-    m_scaler.observe(seesWork(), m_pool.room().idle > 0, Steady::now());
+    m_scaler.observe(m_intake ? m_intake->seesJobs() : seesWork(), m_pool.room().idle > 0, Steady::now());
     m_pool.setWidth(m_scaler.width());
     m_runner.setWidth(m_scaler.width());
 }
@@ -134,7 +161,7 @@ void Shift::scale() {
 std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, bool mayClaim) {
     if (std::exchange(m_lastWriteFailed, true) && !renewals.empty()) {
         // An outcome that the database refuses must not cost the running jobs their reservations.
-        m_workspace.transaction([&] { renew(renewals); });
+        m_workspace.jobsTransaction([&] { renew(renewals); });
         m_journal.flush();
     }
     Changes changes;
@@ -149,7 +176,7 @@ std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, boo
         committing = true;
     };
     try {
-        m_workspace.transaction(work, JobKind::Failed);
+        transact(work);
     } catch (...) {
         m_finder.rewind();
         if (committing) {
@@ -160,21 +187,57 @@ std::vector<WorkerEvent> Shift::write(const std::vector<Attempt*>& renewals, boo
         throw;
     }
     m_lastWriteFailed = false;
+    dropLost(changes.claimed);
     m_journal.confirm();
     for (Attempt* attempt : renewals) {
         attempt->reservedAt = attempt->claim.renewedAt;
     }
+    closeWrittenWork();
+    m_jobsTaken += std::ssize(changes.claimed);
+    prepareConfirmed(changes.claimed);
     for (const auto& attempt : changes.claimed) {
         attempt->claimedAt = Steady::now();
     }
-    m_jobsTaken += std::ssize(changes.claimed);
     m_moreToRead = changes.claimed.empty();
     m_pool.add(std::move(changes.claimed));
+    m_pool.outcomesWritten();
     if (!mayClaim) {
         m_finder.lookAgain();
     }
-    closeWrittenWork();
     return std::move(changes.settled.events);
+}
+
+/// Most rounds of a broker's PHP jobs have no need of the database.
+void Shift::transact(const std::function<void()>& work) {
+    const auto fails = [](const auto& attempt) {
+        return attempt->outcome.kind == Outcome::Kind::Failed ||
+               attempt->outcome.kind == Outcome::Kind::FailedAndReleased;
+    };
+    m_runner.writesOnlyFailures() && std::ranges::none_of(m_finished, fails)
+        ? m_workspace.jobsTransaction(work)
+        : m_workspace.transaction(work, JobKind::Failed);
+}
+
+void Shift::dropLost(Attempts& claimed) {
+    for (const JobId id : m_broker ? m_broker->takeLostClaims() : std::set<JobId>()) {
+        m_journal.noteClose(id);
+        std::erase_if(claimed, [&](const auto& attempt) { return attempt->claim.id == id; });
+        m_finder.lookAgain();
+    }
+}
+
+/// In a broker a job is ours only after the commit. A lock taken before that could turn away the worker that wins it.
+void Shift::prepareConfirmed(Attempts& claimed) {
+    if (!m_broker || m_runner.writesOnlyFailures() || claimed.empty()) {
+        return;
+    }
+    try {
+        m_workspace.transaction(
+            [&] { std::ranges::for_each(claimed, [&](const auto& attempt) { attempt->task->prepare(m_workspace); }); });
+    } catch (const Error&) {
+        m_lateError = std::current_exception();
+        std::ranges::move(std::exchange(claimed, {}), std::back_inserter(m_refunds));
+    }
 }
 
 void Shift::renew(const std::vector<Attempt*>& renewals) {
@@ -193,15 +256,15 @@ Attempts Shift::claim() {
     if (!m_refunds.empty()) {
         return {};
     }
-    const std::size_t limit =
-        m_options.maxJobs == 0 ? noLane : static_cast<std::size_t>(m_options.maxJobs - m_jobsTaken);
-    JobFinder::Found found = m_finder.find(m_workspace, m_signals, m_pool.room(), limit);
+    JobFinder::Found found = m_finder.find(m_workspace, m_signals, room(), jobsAllowed());
     std::vector<JobId> ids;
     ids.reserve(found.jobs.size());
     for (const auto& attempt : found.jobs) {
         ids.push_back(attempt->claim.id);
         m_journal.noteClaim(attempt->claim);
-        attempt->task->prepare(m_workspace);
+        if (!m_broker) {
+            attempt->task->prepare(m_workspace);
+        }
     }
     m_workspace.requireJobs().reserve(ids, found.jobs.empty() ? 0 : found.jobs.front()->claim.reservedAt);
     if (found.blockedLane) {
@@ -214,13 +277,16 @@ Attempts Shift::claim() {
 std::vector<WorkerEvent> Shift::resolveDoubt() {
     JobStore& jobs = m_workspace.requireJobs();
     std::optional<bool> committed;
-    m_workspace.transaction([&] {
+    transact([&] {
         committed = didCommit(jobs, m_doubt->settled.witness);
         if (committed != false) {
-            refundClaims(jobs, claimsOf(m_doubt->claimed), committed == true);
+            refundClaims(jobs, claimsOf(m_doubt->claimed), committed == true || m_broker);
+        }
+        if (committed != false && !m_broker) {
             std::ranges::for_each(m_doubt->claimed, [&](const auto& attempt) { attempt->task->abandon(m_workspace); });
         }
     });
+    dropLost(m_doubt->claimed);
     m_journal.withdraw();
     std::vector<WorkerEvent> events;
     if (committed == true) {
@@ -228,6 +294,7 @@ std::vector<WorkerEvent> Shift::resolveDoubt() {
         m_journal.confirm();
         events = std::move(m_doubt->settled.events);
         closeWrittenWork();
+        m_pool.outcomesWritten();
     }
     m_doubt.reset();
     return events;
@@ -248,8 +315,10 @@ void Shift::closeWrittenWork() {
     if (!m_finished.empty() || !m_refunds.empty()) {
         m_lastLookStarted = false;
         m_workedAt = Steady::now();
+        if (m_intake) {
+            m_intake->expectMore();
+        }
     }
-    m_pool.outcomesWritten();
     m_finished.clear();
     m_refunds.clear();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "worker/engine_options.h"
+#include "worker/intake.h"
 #include "worker/job_finder.h"
 #include "worker/scaler.h"
 
@@ -32,6 +33,8 @@ private:
     };
 
     void collect(bool mayClaim);
+    Room room();
+    std::size_t jobsAllowed() const;
     void noticeChanges();
     void obey(WorkerSignals current);
     bool seesWork();
@@ -39,7 +42,11 @@ private:
     void scale();
     std::vector<WorkerEvent> write(const std::vector<Attempt*>& renewals, bool mayClaim);
     void renew(const std::vector<Attempt*>& renewals);
+    void transact(const std::function<void()>& work);
     Attempts claim();
+    /// Takes out those that another worker got first.
+    void dropLost(Attempts& claimed);
+    void prepareConfirmed(Attempts& claimed);
     std::vector<WorkerEvent> resolveDoubt();
     void noteClosingWork();
     void closeWrittenWork();
@@ -50,12 +57,17 @@ private:
     Journal& m_journal;
     const EngineOptions& m_options;
     const std::vector<std::string> m_queues;
+    /// Null for a table.
+    Broker* m_broker;
+    std::optional<Intake> m_intake;
     JobFinder m_finder;
     Scaler m_scaler;
     Attempts m_finished;
     Attempts m_refunds;
     /// A transaction whose commit was sent and never answered.
     std::optional<Changes> m_doubt;
+    /// It came after a commit whose events had to be returned first.
+    std::exception_ptr m_lateError;
 
     Readiness m_readiness;
     WorkerSignals m_signals;

@@ -10,7 +10,7 @@ use RuntimeException;
 use Throwable;
 
 /**
- * A database job that only says what is to become of its row; Queuescope writes that. It says so at once, because
+ * A job of any back end that only says what is to become of it; Queuescope writes that. It says so at once, because
  * the process may not live to the end of the job.
  */
 final class PipedJob extends DatabaseJob
@@ -20,6 +20,15 @@ final class PipedJob extends DatabaseJob
     private ?int $releaseDelay = null;
     /** @var array<string, mixed>|null */
     private ?array $decoded = null;
+
+    /** The parent's takes only a database queue, which this class never calls. */
+    public function __construct(object $container, object $record, string $connectionName)
+    {
+        $this->container = $container;
+        $this->job = $record;
+        $this->connectionName = $connectionName;
+        $this->queue = $record->queue;
+    }
 
     public function fire(): void
     {

@@ -86,7 +86,7 @@ final class PipedWorker extends Worker
 
             return null;
         }
-        $job = new PipedJob($this->app, $connection, new DatabaseJobRecord($row), $name, $row->queue);
+        $job = new PipedJob($this->app, new DatabaseJobRecord($row), $name);
         if (method_exists($this, 'raiseAfterJobPopEvent')) {
             $this->raiseBeforeJobPopEvent($name, $queue);
             $this->raiseAfterJobPopEvent($name, $job);

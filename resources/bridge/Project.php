@@ -39,15 +39,15 @@ final class Project
     {
         $config = $app['config'];
         $only = static fn (array $all, string ...$keys): array => array_intersect_key($all, array_flip($keys));
-        $queue = static fn (array $one): array => $only($one, 'driver', 'connection', 'table', 'queue', 'retry_after');
         $store = (string) $config['cache.default'];
         Channel::send('described', [
             'version' => $app->version(),
             'base_path' => $app->basePath(),
             'app' => ['env' => $app->environment(), 'timezone' => date_default_timezone_get()]
                 + $only($config['app'] ?? [], 'key', 'previous_keys'),
-            'queue' => ['connections' => array_map($queue, $config['queue.connections'] ?? [])]
-                + $only($config['queue'] ?? [], 'default', 'failed', 'batching'),
+            'queue' => $only($config['queue'] ?? [], 'default', 'connections', 'failed', 'batching'),
+            'redis' => $config['database.redis'],
+            'horizon' => $config['horizon'] ? $only($config['horizon'], 'use', 'prefix', 'trim') : null,
             'cache' => ($config["cache.stores.$store"] ?? []) + ['name' => $store, 'prefix' => $config['cache.prefix']],
             'database' => [
                 'default' => $config['database.default'],

@@ -1,7 +1,9 @@
 #include "actions/deletion.h"
 #include "actions/retry.h"
+#include "monitor/diagnosis.h"
 #include "monitor/listing.h"
 #include "monitor/snapshot.h"
+#include "support/actions.h"
 #include "support/laravel.h"
 #include "support/suite.h"
 
@@ -119,11 +121,8 @@ private Q_SLOTS:
             QVERIFY(std::abs(*workspace->requireFailures().find(id)->failure->failedAt - systemTime()) < 600);
         }
         VERIFY_CONTAINS(readWorkerSignals(*workspace, {}).restart, "i:");
-        QCOMPARE(retryFailures(
-                     *workspace,
-                     idsNamed(*workspace, JobKind::Failed, workspace->requireFailures().find(1)->failure->uuid), {}, {})
-                     .done,
-                 1);
+        const std::string uuid = workspace->requireFailures().find(1)->failure->uuid;
+        QCOMPARE(performOn(*m_app, retryAction(idsNamed(*workspace, JobKind::Failed, uuid))).done, 1);
         m_app->workInPhp();
         COMPARE_TEXT(m_app->runs(), "a a");
     }
@@ -131,9 +130,7 @@ private Q_SLOTS:
     void concurrentRetriesQueueEachFailureOnce() {
         m_app->addFailures(300);
         const std::vector<JobId> ids = listIds(*m_app->workspace(), {.kind = JobKind::Failed});
-        const auto retry = [&, source = m_app->source()] {
-            return retryFailures(*source.open(Access::Write), ids, {}, {}).done;
-        };
+        const auto retry = [&] { return performOn(*m_app, retryAction(ids)).done; };
         auto other = std::async(std::launch::async, retry);
         QCOMPARE(retry() + other.get(), 300);
         COMPARE_TEXT(m_app->query("SELECT count(*) FROM jobs"), "300");
@@ -153,7 +150,7 @@ private Q_SLOTS:
         m_app->dispatch({user});
         COMPARE_TEXT(m_app->work().error, "");
         COMPARE_TEXT(m_app->runs(), "a a u! for second b u! for second b then");
-        const std::vector<Batch> batches = listBatches(*m_app->workspace(), Filter("state:finished"));
+        const std::vector<Batch> batches = judgedBatches(*m_app->workspace(), Filter("state:finished"));
         QCOMPARE(batches.size(), 2U);
     }
 

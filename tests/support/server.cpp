@@ -23,12 +23,6 @@ std::map<sql::Driver, std::unique_ptr<Server>>& runningServers() {
     return servers;
 }
 
-int freePort() {
-    QTcpServer probe;
-    probe.listen(QHostAddress::LocalHost);
-    return probe.serverPort();
-}
-
 std::string postgresProgram(std::string_view name) {
     const QStringList versions = QDir(u"/usr/lib/postgresql"_qs).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
     return versions.isEmpty() ? std::string(name)
@@ -36,6 +30,30 @@ std::string postgresProgram(std::string_view name) {
 }
 
 } // namespace
+
+int freePort() {
+    QTcpServer probe;
+    probe.listen(QHostAddress::LocalHost);
+    return probe.serverPort();
+}
+
+Words certificateArguments(const std::string& keyFile, const std::string& certificateFile) {
+    return {"req",
+            "-x509",
+            "-newkey",
+            "ec",
+            "-pkeyopt",
+            "ec_paramgen_curve:prime256v1",
+            "-nodes",
+            "-subj",
+            "/CN=127.0.0.1",
+            "-addext",
+            "subjectAltName=IP:127.0.0.1",
+            "-keyout",
+            keyFile,
+            "-out",
+            certificateFile};
+}
 
 Server& Server::of(sql::Driver driver) {
     auto& server = runningServers()[driver];
@@ -51,9 +69,9 @@ Server::Server(sql::Driver driver) : m_driver(driver), m_port(freePort()) {
     if (geteuid() == 0) {
         Process("chown", {"nobody", file("")}).finish();
     }
-    runAsOwner({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes",
-                "-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", file("server.key"),
-                "-out", file("server.crt")});
+    Words certify = certificateArguments(file("server.key"), authority());
+    certify.insert(certify.begin(), "openssl");
+    runAsOwner(certify);
     if (driver == sql::Driver::Mysql) {
         runAsOwner({"mariadb-install-db", "--no-defaults", "--datadir=" + file("data"),
                     "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"});

@@ -7,6 +7,10 @@
 
 namespace qs::test {
 
+int freePort();
+/// For openssl to make a certificate for 127.0.0.1 that is its own authority.
+Words certificateArguments(const std::string& keyFile, const std::string& certificateFile);
+
 /// Debian's MariaDB or PostgreSQL, on loopback and in a temporary folder. It ends with the test program.
 class Server {
 public:

@@ -61,10 +61,12 @@ DispatchDialog::DispatchDialog(QWidget* parent, Session& session, const WorkerSe
 void DispatchDialog::confirm() {
     confirmButton().setEnabled(false);
     m_ticket = m_session.write(
-        [builtIn = m_session.opened().builtInHandlers, file = m_handlersFile,
+        [history = m_session.history(), builtIn = m_session.opened().builtInHandlers, file = m_handlersFile,
          request = DispatchRequest{m_editor->toPlainText().toStdString(), "The description", m_strict->isChecked()}](
             Background::Context& context) {
-            return dispatchDescribed(context.workspace(), loadHandlers(builtIn, file).classes, request);
+            auto receipts = dispatchDescribed(context.workspace(), loadHandlers(builtIn, file).classes, request);
+            noteDispatch(history, receipts);
+            return receipts;
         },
         [this](const std::vector<Dispatched>& receipts) {
             m_dispatched(receipts);

@@ -118,7 +118,9 @@ void editSourceSettings(QWidget* parent, const SourceRequest& request, const Res
         dialog->addText(u"Laravel version"_qs, &SourceRequest::laravelVersion,
                         u"Such as 10 or 12; needed to take locks"_qs);
     }
-    dialog->addText(u"Queue connection"_qs, &SourceRequest::connection, u"Its name in config/queue.php"_qs);
+    dialog->addText(u"Queue connection"_qs, &SourceRequest::connection,
+                    isProjectFolder(request.location) ? u"Names in config/queue.php, with commas"_qs
+                                                      : u"Its name in config/queue.php"_qs);
     dialog->addPrefix(u"Cache prefix"_qs, &SourceRequest::cachePrefix, uR"(Needed to take locks; "" for none)"_qs);
     dialog->addPrefix(u"Table prefix"_qs, &SourceRequest::tablePrefix,
                       u"Needed if there are several sets of tables"_qs);
@@ -140,9 +142,11 @@ void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHan
 }
 
 void askForServer(QWidget* parent, const RequestHandler& accepted) {
-    auto* dialog = new RequestDialog(parent, u"serverDialog"_qs, u"Connect to a server"_qs, u"Connect"_qs,
-                                     "MySQL, MariaDB or PostgreSQL. Add ?sslmode=require to the URL for verified TLS.",
-                                     {}, accepted);
+    auto* dialog = new RequestDialog(
+        parent, u"serverDialog"_qs, u"Connect to a server"_qs, u"Connect"_qs,
+        "mysql:// or pgsql://, with ?sslmode=require for verified TLS; redis:// or rediss://; beanstalkd://; or "
+        "sqs://HOST/ACCOUNT. For the last three, ?failed= names the database that has failed_jobs.",
+        {}, accepted);
     QLineEdit* url = dialog->addText(u"URL"_qs, &SourceRequest::location, u"mysql://user@host:3306/database"_qs);
     dialog->addPassword();
     const auto allowWhenValid = [dialog](const QString& text) {

@@ -104,7 +104,7 @@ QLayout* OverviewPage::makeCharts() {
     const auto estimate = [] {
         QLabel* note = makeLabel(u"estimated"_qs, TextRole::Caption);
         note->setToolTip(plainTooltip(
-            u"Inferred from the row ids and counts of successive snapshots. A release counts as one out and one in."_qs));
+            u"Inferred from the row ids and counts of successive snapshots. A release counts as one out and one in. On Redis and SQS only the net change shows."_qs));
         return note;
     };
     const auto count = [](std::int64_t QueueCounts::* field) {

@@ -1,6 +1,7 @@
 #include "stores/sql/drivers.h"
 
 #include "base/text.h"
+#include "stores/net/endpoint.h"
 
 namespace qs::sql {
 
@@ -14,9 +15,7 @@ std::string Address::text() const {
 }
 
 bool Address::isOnThisMachine() const {
-    return driver == Driver::Sqlite || !socket.empty() || host == "localhost" || host == "::1" ||
-           host.starts_with('/') ||
-           (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
+    return driver == Driver::Sqlite || !socket.empty() || host.starts_with('/') || net::isLoopback(host);
 }
 
 std::unique_ptr<Connection> openDatabase(const Address& address, Access access, std::stop_token stop) {

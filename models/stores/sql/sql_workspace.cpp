@@ -19,11 +19,8 @@ SqlWorkspace::SqlWorkspace(Layout layout, Settings settings, Access access, std:
     : m_layout(std::move(layout)), m_settings(std::move(settings)), m_access(access), m_stop(std::move(stop)) {
     const auto storeFor = [&](Role role, const auto& make) {
         const TablePlace& place = m_layout.tables[role];
-        Database* database = place.name.empty() ? nullptr : &open(place.address);
-        const bool exists =
-            database && database->tables.contains(place.name) && hasColumnsFor(role, database->tables.at(place.name));
-        m_places[role] = exists ? database : nullptr;
-        return exists ? make(Table{*database->connection, place.name, database->tables.at(place.name)}) : nullptr;
+        Database* database = m_places[role] = databaseWith(place, role);
+        return database ? make(Table{*database->connection, place.name, database->tables.at(place.name)}) : nullptr;
     };
     m_jobs = storeFor(Role::Jobs, makeJobStore);
     m_failures =
@@ -33,9 +30,13 @@ SqlWorkspace::SqlWorkspace(Layout layout, Settings settings, Access access, std:
     m_cache = m_settings.cacheIsInDatabase ? storeFor(Role::Cache, makeCacheStore) : nullptr;
 }
 
-void SqlWorkspace::useCache(std::unique_ptr<LockStore> lockStore, std::unique_ptr<CacheStore> cacheStore) {
-    m_locks = std::move(lockStore);
-    m_cache = std::move(cacheStore);
+JobStore* SqlWorkspace::openJobs(const TablePlace& place) {
+    const Database* database = databaseWith(place, Role::Jobs);
+    if (!database) {
+        return nullptr;
+    }
+    const Table table{*database->connection, place.name, database->tables.at(place.name)};
+    return m_otherJobs.emplace_back(database->connection.get(), makeJobStore(table)).second.get();
 }
 
 RecordStore* SqlWorkspace::records() {
@@ -56,6 +57,11 @@ void SqlWorkspace::transaction(const std::function<void()>& work, JobKind gainin
             connections.push_back(connection);
         }
     }
+    for (const auto& [connection, store] : m_otherJobs) {
+        if (std::ranges::count(connections, connection) == 0) {
+            connections.insert(failuresFirst ? connections.end() : connections.begin(), connection);
+        }
+    }
     nestTransactions(connections, work);
 }
 
@@ -72,6 +78,13 @@ void SqlWorkspace::cancelOn(std::stop_token stop) {
     for (const Database& database : m_databases) {
         database.connection->cancelOn(m_stop);
     }
+}
+
+SqlWorkspace::Database* SqlWorkspace::databaseWith(const TablePlace& place, Role role) {
+    Database* database = place.name.empty() ? nullptr : &open(place.address);
+    const bool exists =
+        database && database->tables.contains(place.name) && hasColumnsFor(role, database->tables.at(place.name));
+    return exists ? database : nullptr;
 }
 
 SqlWorkspace::Database& SqlWorkspace::open(const Address& address) {

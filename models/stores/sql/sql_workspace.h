@@ -14,8 +14,8 @@ public:
 
     /// Null when that table does not exist.
     Connection* connectionOf(Role role) const { return m_places[role] ? m_places[role]->connection.get() : nullptr; }
-    /// For an application whose cache is not in a database.
-    void useCache(std::unique_ptr<LockStore> lockStore, std::unique_ptr<CacheStore> cacheStore);
+    /// The table of another queue connection, which joins the transactions from now on. Null when it does not exist.
+    JobStore* openJobs(const TablePlace& place);
 
     const Settings& settings() const override { return m_settings; }
     JobStore* jobs() override { return m_jobs.get(); }
@@ -40,6 +40,8 @@ private:
     };
 
     Database& open(const Address& address);
+    /// Null unless the table exists, with the columns of that role.
+    Database* databaseWith(const TablePlace& place, Role role);
 
     Layout m_layout;
     Settings m_settings;
@@ -48,6 +50,7 @@ private:
     std::list<Database> m_databases;
     ByRole<Database*> m_places;
     std::unique_ptr<JobStore> m_jobs;
+    std::vector<std::pair<Connection*, std::unique_ptr<JobStore>>> m_otherJobs;
     std::unique_ptr<FailureStore> m_failures;
     std::unique_ptr<BatchStore> m_batches;
     std::unique_ptr<LockStore> m_locks;

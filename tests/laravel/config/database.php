@@ -10,6 +10,7 @@ $server = [
     'password' => env('DB_PASSWORD'),
     'prefix' => env('DB_PREFIX', ''),
 ];
+$redis = ['host' => env('REDIS_HOST'), 'port' => env('REDIS_PORT')];
 
 return [
     'default' => env('DB_CONNECTION', 'sqlite'),
@@ -33,5 +34,11 @@ return [
         ],
         'side' => ['driver' => 'sqlite', 'database' => database_path('side.sqlite')],
     ],
+    'redis' => env('REDIS_PORT') ? [
+        'client' => 'phpredis',
+        'options' => ['prefix' => env('REDIS_PREFIX')],
+        'default' => $redis + ['database' => 0],
+        'cache' => $redis + ['database' => 1],
+    ] : [],
     'migrations' => 'migrations',
 ];

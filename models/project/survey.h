@@ -1,0 +1,17 @@
+#pragma once
+
+#include "project/source_plan.h"
+
+namespace qs {
+
+/// Tries each part of a plan. The open connection must answer; another that does not, or a cache, is left out with a
+/// notice. Then it fills in what only the stores can tell. It changes nothing in them.
+void survey(SourcePlan& plan, const std::stop_token& stop);
+
+/// Throws Error when the workspace has nothing to show.
+void requireQueue(Workspace& workspace, const SourcePlan& plan);
+
+/// The message of the Error that `attempt` throws; empty when it throws none. Cancelled passes through.
+std::string troubleWith(const std::function<void()>& attempt);
+
+} // namespace qs
