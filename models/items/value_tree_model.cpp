@@ -65,14 +65,6 @@ std::string typeText(const php::Value& container, const php::Entry& entry, const
     return join(words, ", ");
 }
 
-std::string briefly(const php::Value& value) {
-    const std::size_t entries = contentsOf(value).entries.size();
-    constexpr std::size_t many = 50;
-    return entries > many && contentsOf(value).isArray()
-               ? cat('[', words::count(static_cast<std::int64_t>(entries), "item"), ']')
-               : describeValue(value);
-}
-
 } // namespace
 
 ValueTreeModel::ValueTreeModel(QObject* parent) : QAbstractItemModel(parent) {}
@@ -131,17 +123,15 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const {
     }
     const Node& node = *nodeAt(index);
     if (!node.entry) {
-        const auto number = [](std::size_t position) { return words::number(static_cast<std::int64_t>(position)); };
-        return role == Qt::DisplayRole && index.column() == 0
-                   ? toQString(cat(number(node.first), " … ", number(node.first + node.count - 1)))
-                   : QVariant();
+        const std::string range = index.column() == 0 ? words::number(static_cast<std::int64_t>(node.first)) + " …" : words::count(static_cast<std::int64_t>(node.count), "item");
+        return role == Qt::DisplayRole ? toQString(range) : QVariant();
     }
     const php::Value& container = node.parent->contents();
     const std::string_view name = nameIn(container, *node.entry);
     switch (role) {
     case Qt::DisplayRole:
         if (index.column() == 1 && node.description.isEmpty()) {
-            node.description = displayText(node.cyclic ? "(contains itself)" : briefly(node.shown()));
+            node.description = displayText(node.cyclic ? "(contains itself)" : describeValue(node.shown()));
         }
         return index.column() == 0 ? displayText(name) : node.description;
     case Qt::ToolTipRole:

@@ -18,6 +18,8 @@ using php::Type;
 using php::Value;
 
 constexpr std::size_t rowBytes = 240;
+/// A longer array says more by its count than by its start.
+constexpr std::size_t mostListed = 50;
 
 std::string describeNested(const Value& value, int depth);
 
@@ -78,7 +80,7 @@ std::string describeNested(const Value& value, int depth) {
         return isUtf8(shortened(value.text, 16 * rowBytes)) ? cat('"', shortened(value.text, rowBytes), '"')
                                                             : cat("binary, ", words::size(value.text.size()));
     case Type::Array:
-        if (depth == 0 && !value.entries.empty()) {
+        if ((depth == 0 && !value.entries.empty()) || value.entries.size() > mostListed) {
             return cat('[', words::count(std::ssize(value.entries), "item"), ']');
         }
         return cat('[', describeEntries(value, depth - 1, false), ']');
@@ -188,6 +190,9 @@ std::string summarizeData(const Value& data) {
                                                  : describeEntries((*closure)["use"], 2, false);
     }
     const Value& arguments = givenArguments(data);
+    if (wrapperKind(data) == "notification") {
+        return shortened(cat("to: ", describeValue(data["notifiables"]), ", ", describeEntries(arguments, 2, true)), rowBytes);
+    }
     if (arguments.isArray() || arguments.isObject()) {
         return describeEntries(arguments, 2, arguments.isObject());
     }

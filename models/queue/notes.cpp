@@ -47,7 +47,7 @@ void noteReading(const Recovered& recovered, std::vector<Note>& notes) {
     }
     if (!recovered.repairs.empty()) {
         notes.push_back({"repaired", Level::Warning, "Repaired for display",
-                         "It was repaired. " + join(recovered.repairs, " "), "Laravel would not read it as it was."});
+                         join(recovered.repairs, " "), "It was repaired only here: Laravel would not read it as it was."});
     }
 }
 

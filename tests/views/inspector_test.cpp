@@ -158,7 +158,7 @@ private Q_SLOTS:
         ValueTreeModel model(nullptr);
         model.setValue(list);
         const QModelIndex last = model.index(model.rowCount() - 1, 0);
-        QCOMPARE(last.data().toString(), u"1,000 … 1,200"_qs);
+        QCOMPARE(last.data().toString() + last.siblingAtColumn(1).data().toString(), u"1,000 …201 items"_qs);
         QCOMPARE(model.index(model.rowCount(last) - 1, 1, last).data().toString(), u"1200"_qs);
     }
 
