@@ -16,9 +16,12 @@ public:
     void clear();
 
 private:
+    void showLocks();
     void followStrictMode();
 
+    Session& m_session;
     JobKind m_kind;
+    std::optional<JobId> m_id;
 };
 
 } // namespace qs

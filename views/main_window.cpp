@@ -44,6 +44,8 @@ MainWindow::MainWindow(SourceOpener opener) : m_opener(std::move(opener)), m_the
         resize(QSize(1320, 820).boundedTo(screen()->availableSize()));
     }
     addFileMenu();
+    addSourceAction(menuBar()->addMenu(u"&Edit"_qs), u"&Undo…"_qs, Qt::CTRL | Qt::Key_Z,
+                    [](SourceView& view) { view.actionRunner().undo(); });
     addViewMenu();
     addWorkerMenu();
 }

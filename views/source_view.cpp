@@ -61,7 +61,6 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     if (const std::vector<std::string>& said = m_session.opened().source.notices; !said.empty()) {
         notices->say(Tone::Warning, join(said, "\n"));
     }
-    addAction(u"Undo"_qs, Qt::CTRL | Qt::Key_Z, this, [this] { m_actions.undo(); });
     showPage(firstPage);
     if (demonstration) {
         m_worker.start();

@@ -14,7 +14,8 @@ namespace qs {
 namespace {
 
 ExportFormat exportFormatOf(const Invocation& invocation) {
-    const std::string name = invocation.text("format").value_or(invocation.text("output").value_or("").ends_with(".csv") ? "csv" : "jsonl");
+    const std::string name =
+        invocation.text("format").value_or(invocation.text("output").value_or("").ends_with(".csv") ? "csv" : "jsonl");
     if (name != "csv" && name != "jsonl") {
         throw UsageError(cat("--format must be jsonl or csv, not \"", name, "\"."));
     }
@@ -31,7 +32,8 @@ int runExport(const Invocation& invocation) {
     }
     const auto workspace = invocation.openSource().source.open(Access::Read);
     if (!path) {
-        exportJobs(*workspace, kind, filter, format, [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
+        exportJobs(*workspace, kind, filter, format,
+                   [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
         return 0;
     }
     std::int64_t rows = 0;

@@ -29,7 +29,8 @@ std::string readInput(const std::string& path) {
     return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
 }
 
-void writeOutput(const std::string& path, const std::function<void(const std::function<void(std::string_view)>&)>& fill) {
+void writeOutput(const std::string& path,
+                 const std::function<void(const std::function<void(std::string_view)>&)>& fill) {
     QSaveFile file(toQString(path));
     const auto require = [&](bool done) {
         if (!done) {
@@ -38,7 +39,8 @@ void writeOutput(const std::string& path, const std::function<void(const std::fu
     };
     require(file.open(QIODevice::WriteOnly));
     file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
-    fill([&](std::string_view bytes) { require(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes)); });
+    fill(
+        [&](std::string_view bytes) { require(file.write(QByteArrayView(bytes).toByteArray()) == std::ssize(bytes)); });
     require(file.commit());
 }
 

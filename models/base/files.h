@@ -13,7 +13,8 @@ constexpr std::size_t maxInputBytes = 64'000'000;
 std::string readInput(const std::string& path);
 
 /// Makes a file that only the user can read out of what `fill` writes. If that throws, the path stays as it was.
-void writeOutput(const std::string& path, const std::function<void(const std::function<void(std::string_view)>&)>& fill);
+void writeOutput(const std::string& path,
+                 const std::function<void(const std::function<void(std::string_view)>&)>& fill);
 
 /// A folder of ours under XDG_STATE_HOME that only the user can enter, made on demand.
 std::string stateFolder(std::string_view name);

@@ -89,7 +89,7 @@ std::string hexDump(std::string_view bytes, std::size_t offset, std::size_t perL
     std::string text;
     for (std::size_t at = 0; at < bytes.size(); at += perLine) {
         std::string line(bytes.substr(at, perLine));
-        const QByteArray hex = borrowed(line).toHex(' ').leftJustified(static_cast<qsizetype>(perLine * 3));
+        const QByteArray hex = borrowed(line).toHex(' ').leftJustified(static_cast<qsizetype>(perLine) * 3);
         std::ranges::replace_if(line, [](char byte) { return byte < ' ' || byte > '~'; }, '.');
         text += cat(QByteArray::number(qulonglong{offset + at}).rightJustified(8).toStdString(), "  ",
                     hex.toStdString(), ' ', line, '\n');

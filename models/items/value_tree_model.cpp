@@ -123,7 +123,8 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const {
     }
     const Node& node = *nodeAt(index);
     if (!node.entry) {
-        const std::string range = index.column() == 0 ? words::number(static_cast<std::int64_t>(node.first)) + " …" : words::count(static_cast<std::int64_t>(node.count), "item");
+        const std::string range = index.column() == 0 ? words::number(static_cast<std::int64_t>(node.first)) + " …"
+                                                      : words::count(static_cast<std::int64_t>(node.count), "item");
         return role == Qt::DisplayRole ? toQString(range) : QVariant();
     }
     const php::Value& container = node.parent->contents();

@@ -5,7 +5,6 @@
 #include "payload/arguments.h"
 
 #include <algorithm>
-#include <set>
 
 namespace qs {
 namespace {
@@ -67,20 +66,6 @@ Detail detailFor(SortKey key) {
         return Detail::Everything;
     }
     return key == SortKey::Name || key == SortKey::Arguments ? Detail::Payload : Detail::Columns;
-}
-
-/// What `read` finds in the first jobs of the queue, which is where a lock's holder usually is.
-std::vector<std::string> gatherFromQueue(Workspace& workspace,
-                                         const std::function<std::vector<std::string>(const Payload&)>& read) {
-    constexpr int rowsToRead = 1000;
-    std::set<std::string> found;
-    int rows = 0;
-    forEachMatch(workspace, JobKind::Waiting, {}, {.detail = Detail::Payload}, [&](const DecodedJob& job) {
-        std::ranges::move(read(job.payload()), std::inserter(found, found.end()));
-        return ++rows < rowsToRead;
-    });
-    found.erase("");
-    return {found.begin(), found.end()};
 }
 
 } // namespace
@@ -179,30 +164,6 @@ std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::strin
         throw Error(cat("There is no ", nounOf(kind), ' ', idOrUuid, '.'));
     }
     return *ids;
-}
-
-std::vector<DescribedLock> listLocks(Workspace& workspace, const Filter& filter) {
-    filter.requireSuitedTo(Filter::Rows::Locks);
-    const Settings& settings = workspace.settings();
-    LockStore* store = workspace.locks();
-    if (!store) {
-        return {};
-    }
-    std::vector<Lock> locks =
-        store->list(store->canList() ? std::vector<std::string>() : gatherFromQueue(workspace, likelyLockNames));
-    const bool needsClasses =
-        std::ranges::any_of(locks, [&](const Lock& lock) { return needsKnownClasses(lock.key, settings); });
-    const auto classOf = [](const Payload& payload) { return std::vector{std::string(payload.commandClass())}; };
-    const std::vector<std::string> classes =
-        needsClasses ? gatherFromQueue(workspace, classOf) : std::vector<std::string>();
-    std::vector<DescribedLock> described;
-    for (Lock& lock : locks) {
-        if (LockSubject subject = parseLockKey(lock.key, settings, classes);
-            filter.matches(lock, subject, settings.now())) {
-            described.push_back({std::move(lock), std::move(subject)});
-        }
-    }
-    return described;
 }
 
 std::vector<Batch> listBatches(Workspace& workspace, const Filter& filter) {

@@ -26,17 +26,13 @@ std::vector<JobId> listIds(Workspace& workspace, const ListQuery& query,
                            const std::function<void(const std::vector<JobId>&)>& partial = {});
 
 /// Writes the matches, in the order of their list command, and returns how many there were.
-std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter, ExportFormat format, const std::function<void(std::string_view)>& write, const std::function<void(double)>& progress = {});
+std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter, ExportFormat format,
+                        const std::function<void(std::string_view)>& write,
+                        const std::function<void(double)>& progress = {});
 
 /// The rows that a row id or a uuid names. Throws Error when there are none.
 std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::string& idOrUuid);
 
-struct DescribedLock {
-    Lock lock;
-    LockSubject subject;
-};
-
-std::vector<DescribedLock> listLocks(Workspace& workspace, const Filter& filter);
 /// Newest first.
 std::vector<Batch> listBatches(Workspace& workspace, const Filter& filter);
 

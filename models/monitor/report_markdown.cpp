@@ -46,7 +46,8 @@ std::string exceptionMarkdown(const TracedException& exception) {
 
 std::string reportMarkdown(const JobReport& report) {
     const Inspection& inspection = *report.inspection;
-    std::string text = cat("## ", codeSpan(report.title), report.state ? cat(" (", nameOf(*report.state), ')') : "", "\n\n");
+    std::string text =
+        cat("## ", codeSpan(report.title), report.state ? cat(" (", nameOf(*report.state), ')') : "", "\n\n");
     for (const Fact& fact : report.facts) {
         text += cat("- **", fact.label, "** ", codeSpan(fact.value), '\n');
     }
@@ -57,13 +58,15 @@ std::string reportMarkdown(const JobReport& report) {
         text += cat(link.inBatch ? "  - " : "- **Then** ", codeSpan(link.name), '\n');
     }
     for (const TracedException& exception : report.exceptions) {
-        text += cat("\n### ", &exception == report.exceptions.data() ? "Exception" : "Caused by", "\n\n", exceptionMarkdown(exception));
+        text += cat("\n### ", &exception == report.exceptions.data() ? "Exception" : "Caused by", "\n\n",
+                    exceptionMarkdown(exception));
     }
     if (!inspection.data.isNull()) {
         text += "\n### Data\n\n" + codeBlock("text", outlineValue(inspection.data));
     }
     for (const ClosureSource& source : inspection.closures) {
-        text += cat("\n### Closure ", codeSpan(source.path), "\n\n", codeBlock("php", dedented((*source.closure)["code"].text)));
+        text += cat("\n### Closure ", codeSpan(source.path), "\n\n",
+                    codeBlock("php", dedented((*source.closure)["code"].text)));
     }
     if (!inspection.context.isNull()) {
         text += "\n### Context\n\n" + codeBlock("text", outlineValue(inspection.context));

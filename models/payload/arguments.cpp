@@ -191,7 +191,8 @@ std::string summarizeData(const Value& data) {
     }
     const Value& arguments = givenArguments(data);
     if (wrapperKind(data) == "notification") {
-        return shortened(cat("to: ", describeValue(data["notifiables"]), ", ", describeEntries(arguments, 2, true)), rowBytes);
+        return shortened(cat("to: ", describeValue(data["notifiables"]), ", ", describeEntries(arguments, 2, true)),
+                         rowBytes);
     }
     if (arguments.isArray() || arguments.isObject()) {
         return describeEntries(arguments, 2, arguments.isObject());

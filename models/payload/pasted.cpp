@@ -18,11 +18,11 @@ struct Layer {
 
 bool startLooksLike(std::string_view text, const QRegularExpression& form) {
     constexpr std::size_t enough = 400;
-    return QString::fromLatin1(text.data(), static_cast<qsizetype>(std::min(text.size(), enough))).contains(form);
+    return QString::fromLatin1(QByteArrayView(text.substr(0, enough))).contains(form);
 }
 
 std::string replacedAll(std::string_view text, std::string_view from, std::string_view to) {
-    return QByteArray(text.data(), std::ssize(text)).replace(QByteArrayView(from), QByteArrayView(to)).toStdString();
+    return QByteArrayView(text).toByteArray().replace(QByteArrayView(from), QByteArrayView(to)).toStdString();
 }
 
 /// The escapes of JSON, of C and of mysqldump. Others stay, because class names have backslashes.

@@ -26,6 +26,11 @@ php::Value salvageInto(Recovered& recovered, std::string_view text, bool isComma
         const char* part = isCommand ? "command" : startsAsJson(text) ? "JSON" : "serialized value";
         recovered.payload.problem =
             cat("The ", part, " is damaged at byte ", salvage.damage->offset, ": ", salvage.damage->cause, '.');
+        if (salvage.damage->isPastLimit()) {
+            recovered.payload.problem = cat("The ", part, " is refused: ", salvage.damage->cause, '.');
+        } else if (salvage.damage->offset == 0 && !isCommand) {
+            recovered.payload.problem += " A payload starts with {, and a serialized value with such as O: or a:.";
+        }
     }
     return std::move(salvage.value);
 }

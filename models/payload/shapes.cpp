@@ -91,7 +91,10 @@ std::string realNameOf(const php::Value& command) {
     const Wrapper* wrapper = wrapperOf(command);
     const php::Value* named =
         wrapper ? command.findPath(wrapper->name.empty() ? wrapper->arguments : wrapper->name) : nullptr;
-    return named && !named->text.empty() ? named->text : handlerNameOf(command);
+    if (named && !named->text.empty()) {
+        return named->text;
+    }
+    return wrapper && wrapper->kind == "closure" ? "Closure" : handlerNameOf(command);
 }
 
 const php::Value& givenArguments(const php::Value& command) {

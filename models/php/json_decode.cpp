@@ -184,10 +184,15 @@ Salvage salvageJson(std::string_view text) {
         std::string_view cause = error.what();
         cause.remove_prefix(contains(cause, " - ") ? cause.find(" - ") + 3 : 0);
         cause.remove_suffix(1);
+        constexpr std::string_view subject = "The JSON";
         const bool cut = offset == text.size() || builder.errorOffset() >= mended.text().size();
-        result.damage = cut ? Damage{text.size(), "it is cut short"} : Damage{offset, std::string(cause)};
+        result.damage = cut ? Damage{text.size(), "it is cut short"}
+                            : Damage{offset, cause.starts_with(subject) ? cat("it", cause.substr(subject.size()))
+                                                                        : std::string(cause)};
     }
-    result.value = builder.take();
+    if (!result.damage || !result.damage->isPastLimit()) {
+        result.value = builder.take();
+    }
     return result;
 }
 

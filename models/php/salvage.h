@@ -9,10 +9,12 @@ struct Damage {
     std::size_t offset = 0;
     /// "it is cut short"
     std::string cause;
+
+    bool isPastLimit() const { return cause.find("than the limit of") != std::string::npos; }
 };
 
 struct Salvage {
-    /// All that comes before the damage.
+    /// All that comes before the damage; null past a limit.
     Value value;
     /// A sentence for each kind of fault that had only one reading.
     std::vector<std::string> repairs;

@@ -225,7 +225,7 @@ Salvage salvageOnce(std::string_view bytes, Pass& pass, Mends& mends) {
         reader.readAll(result.value);
     } catch (const DamagedError& error) {
         result.damage = error.damage();
-        if (!canBeShownInPart(result.value)) {
+        if (result.damage->isPastLimit() || !canBeShownInPart(result.value)) {
             result.value = {};
         }
     }
@@ -243,6 +243,9 @@ Salvage salvageSerialized(std::string_view bytes) {
     Pass pass;
     Mends mends;
     Salvage result = salvageOnce(bytes, pass, mends);
+    if (result.damage && result.damage->isPastLimit()) {
+        return result;
+    }
     if (pass.sawEarlierEnd && (result.damage || mends.counts > 0)) {
         pass.endsStringsEarly = true;
         Mends otherMends;

@@ -52,7 +52,8 @@ void forEachThrowable(std::string_view text, const auto& visit) {
     while (!text.empty()) {
         const std::size_t trace = text.find(traceMark);
         const std::size_t next = text.find(nextMark, trace);
-        visit(text.substr(0, trace), trace == notFound ? std::string_view() : text.substr(0, next).substr(trace + traceMark.size()));
+        visit(text.substr(0, trace),
+              trace == notFound ? std::string_view() : text.substr(0, next).substr(trace + traceMark.size()));
         text.remove_prefix(next == notFound ? text.size() : next + nextMark.size());
     }
 }
@@ -60,7 +61,7 @@ void forEachThrowable(std::string_view text, const auto& visit) {
 /// "file(line): call", where the file of a closure is its source and has lines and brackets of its own.
 Frame parseFrame(std::string_view text) {
     constexpr std::size_t longest = 2000;
-    for (std::size_t close = text.find("): "); close != notFound && close < longest * 10; close = text.find("): ", close + 1)) {
+    for (std::size_t close = text.find("): "); close < longest * 10; close = text.find("): ", close + 1)) {
         const std::size_t open = text.rfind('(', close);
         if (const auto line = open == notFound ? std::nullopt : parseInteger(text.substr(open + 1, close - open - 1))) {
             return {shortened(text.substr(0, open), longest), *line, shortened(text.substr(close + 3), longest)};
@@ -79,7 +80,8 @@ std::string Exception::headline() const {
 }
 
 bool Frame::isVendor() const {
-    return file.empty() || contains(file, "/vendor/") || contains(file, "\\vendor\\") || file.starts_with("/usr/share/php/") || file.ends_with("/artisan");
+    return file.empty() || contains(file, "/vendor/") || contains(file, "\\vendor\\") ||
+           file.starts_with("/usr/share/php/") || file.ends_with("/artisan");
 }
 
 std::string Frame::place() const {
@@ -91,7 +93,8 @@ std::string Frame::place() const {
 
 std::vector<Exception> parseExceptions(std::string_view text) {
     std::vector<Exception> exceptions;
-    forEachThrowable(text, [&](std::string_view header, std::string_view /*trace*/) { exceptions.push_back(parseHeader(header)); });
+    forEachThrowable(
+        text, [&](std::string_view header, std::string_view /*trace*/) { exceptions.push_back(parseHeader(header)); });
     std::ranges::reverse(exceptions);
     return exceptions;
 }

@@ -25,6 +25,8 @@ public:
 
     /// A term that matches exactly this value, whatever it contains.
     static std::string term(std::string_view qualifier, std::string_view value);
+    /// The same for free text.
+    static std::string quoted(std::string_view value);
 
     const std::string& query() const { return m_query; }
     bool isEmpty() const { return m_terms.empty(); }

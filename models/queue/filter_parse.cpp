@@ -1,5 +1,6 @@
 #include "queue/filter.h"
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "queue/qualifiers.h"
@@ -60,13 +61,11 @@ void readRange(std::string_view query, Term& term) {
 }
 
 void readAge(std::string_view query, Term& term) {
-    constexpr std::array<Seconds, 4> lengths{1, 60, 3600, 86'400};
-    const std::size_t unit = std::string_view("smhd").find(term.value.back());
-    const auto amount = parseInteger(term.value.substr(0, term.value.size() - 1));
-    if (unit == std::string_view::npos || !amount || *amount < 0 || *amount > longestSpan) {
+    const auto age = parseDuration(term.value);
+    if (!age || parseInteger(term.value)) {
         reject(query, term, cat('"', term.value, "\" is not a length of time"), "Write 90s, 15m, 2h or 7d.");
     }
-    term.most = *amount * lengths.at(unit);
+    term.most = *age;
 }
 
 class QueryReader {
@@ -174,11 +173,15 @@ std::string Filter::term(std::string_view qualifier, std::string_view value) {
     if (!value.empty() && value.find_first_of(" \t\r\n\"") == std::string_view::npos) {
         return cat(qualifier, ':', value);
     }
-    std::string quoted;
+    return cat(qualifier, ':', quoted(value));
+}
+
+std::string Filter::quoted(std::string_view value) {
+    std::string text = "\"";
     for (const char byte : value) {
-        quoted.append(byte == '"' ? 2 : 1, byte);
+        text.append(byte == '"' ? 2 : 1, byte);
     }
-    return cat(qualifier, ":\"", quoted, '"');
+    return text + '"';
 }
 
 void Filter::requireSuitedTo(Rows rows) const {

@@ -17,7 +17,8 @@ bool valueContains(const php::Value& value, const std::string& part) {
     }
     const bool number = value.type == php::Type::Int || value.type == php::Type::Float;
     return (number ? containsAnyCase(*value.toText(), part) : containsAnyCase(value.text, part)) ||
-           std::ranges::any_of(value.entries, [&](const php::Entry& entry) { return valueContains(entry.value, part); });
+           std::ranges::any_of(value.entries,
+                               [&](const php::Entry& entry) { return valueContains(entry.value, part); });
 }
 
 bool classMatches(const Payload& payload, const std::string& wanted) {
@@ -37,7 +38,8 @@ bool modelMatches(const php::Value& arguments, std::string_view wanted) {
 /// The items of a collection and the attributes of a whole model count as its own.
 const php::Value* argumentAt(const php::Value& container, std::string_view path, php::References& references) {
     const std::size_t dot = path.find('.');
-    for (const php::Value* holder : {&contentsOf(container), isEmbeddedModel(container) ? &container["attributes"] : &container, &container}) {
+    for (const php::Value* holder :
+         {&contentsOf(container), isEmbeddedModel(container) ? &container["attributes"] : &container, &container}) {
         if (const php::Value* whole = holder->find(path)) {
             return &references.resolve(*whole);
         }
@@ -66,12 +68,15 @@ bool containsAnyCase(std::string_view text, const std::string& part) {
         const auto lower = [](char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; };
         return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
     }
-    return toQString(text).normalized(QString::NormalizationForm_C).contains(toQString(part).normalized(QString::NormalizationForm_C), Qt::CaseInsensitive);
+    return toQString(text)
+        .normalized(QString::NormalizationForm_C)
+        .contains(toQString(part).normalized(QString::NormalizationForm_C), Qt::CaseInsensitive);
 }
 
 bool namesClass(std::string_view className, std::string_view wanted) {
     const QString name = toQString(cat('\\', className));
-    return name.endsWith(toQString(wanted.starts_with('\\') ? std::string(wanted) : cat('\\', wanted)), Qt::CaseInsensitive);
+    return name.endsWith(toQString(wanted.starts_with('\\') ? std::string(wanted) : cat('\\', wanted)),
+                         Qt::CaseInsensitive);
 }
 
 bool payloadMatches(const Payload& payload, const Filter::Term& term) {
@@ -86,7 +91,8 @@ bool payloadMatches(const Payload& payload, const Filter::Term& term) {
     case Filter::Field::Batch:
         return payload.batchId() == term.value;
     case Filter::Field::Model:
-        return modelMatches(data, term.value) || inClosure([&](const php::Value& use) { return modelMatches(use, term.value); });
+        return modelMatches(data, term.value) ||
+               inClosure([&](const php::Value& use) { return modelMatches(use, term.value); });
     case Filter::Field::Argument:
         return argumentMatches(argumentsOf(data), data, term) || argumentMatches(givenArguments(data), data, term) ||
                inClosure([&](const php::Value& use) { return argumentMatches(use, use, term); });

@@ -11,7 +11,9 @@ namespace qs {
 
 std::string exportHeading(ExportFormat format) {
     // Excel reads UTF-8 only after a byte-order mark.
-    return format == ExportFormat::Csv ? "\ufeffid,uuid,queue,state,attempts,time,name,arguments,batch_id,exception,message\r\n" : "";
+    return format == ExportFormat::Csv
+               ? "\ufeffid,uuid,queue,state,attempts,time,name,arguments,batch_id,exception,message\r\n"
+               : "";
 }
 
 std::string exportLine(ExportFormat format, const DecodedJob& job) {
@@ -21,14 +23,18 @@ std::string exportLine(ExportFormat format, const DecodedJob& job) {
     const Job& row = job.row();
     const auto time = stateTime(row);
     const Exception exception = job.exceptions().empty() ? Exception() : job.exceptions().front();
-    return join({cat(row.id), csvText(job.uuid()), csvText(row.queue), csvText(nameOf(job.state())), row.failure ? "" : cat(row.attempts),
-                 csvText(time ? words::exact(*time) : ""), csvText(job.payload().displayName()), csvText(summarizeArguments(job.payload())),
-                 csvText(job.payload().batchId()), csvText(exception.className), csvText(exception.message)}, ",") + "\r\n";
+    return join({cat(row.id), csvText(job.uuid()), csvText(row.queue), csvText(nameOf(job.state())),
+                 row.failure ? "" : cat(row.attempts), csvText(time ? words::exact(*time) : ""),
+                 csvText(job.payload().displayName()), csvText(summarizeArguments(job.payload())),
+                 csvText(job.payload().batchId()), csvText(exception.className), csvText(exception.message)},
+                ",") +
+           "\r\n";
 }
 
 std::string csvText(std::string_view text) {
-    static const QRegularExpression notText(uR"(^\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|^[\t\n]|^(?=.*\d)[\d\s.,:/\-+e%$()]+$|^(true|false)$)"_qs,
-                                            QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression notText(
+        uR"(^\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|^[\t\n]|^(?=.*\d)[\d\s.,:/\-+e%$()]+$|^(true|false)$)"_qs,
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
     // Excel's cells hold 32,767 characters.
     constexpr std::size_t longest = 32'000;
     QString cell = toQString(printable(shortened(text, longest), Lines::Keep));

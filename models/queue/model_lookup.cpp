@@ -21,7 +21,8 @@ std::string readModelRows(RecordStore* records, const std::string& connection, F
     if (!records->hasColumn(table, key)) {
         return cat("There is no table ", table, " with a column ", key, '.');
     }
-    for (std::size_t index = 0; index < (id.isArray() ? std::min(id.entries.size(), ModelLookup::mostRows) : 1); ++index) {
+    for (std::size_t index = 0; index < (id.isArray() ? std::min(id.entries.size(), ModelLookup::mostRows) : 1);
+         ++index) {
         const php::Value& one = id.isArray() ? id.entries[index].value : id;
         if (one.type != php::Type::Int && !one.isString()) {
             return "Its id is neither a number nor text.";
@@ -38,11 +39,14 @@ std::string readModelRows(RecordStore* records, const std::string& connection, F
 }
 
 std::string whereLooked(const FetchedModel& model) {
-    const bool softDeleted = !model.reference.id.isArray() && !model.rows.entries.empty() && !model.rows.entries.front().value["deleted_at"].isNull();
+    const bool softDeleted = !model.reference.id.isArray() && !model.rows.entries.empty() &&
+                             !model.rows.entries.front().value["deleted_at"].isNull();
     const std::string missing = model.reference.id.isArray() ? cat('#', join(model.missingIds, ", #"), ": not") : "Not";
     return cat(model.missingIds.empty() ? "In" : missing + " in", ' ', model.place.table, ", by ", model.place.key, '.',
                softDeleted ? " It is soft-deleted, and the job gets it all the same." : "",
-               model.reference.id.entries.size() > ModelLookup::mostRows ? cat(" Only the first ", ModelLookup::mostRows, " were looked for.") : "");
+               model.reference.id.entries.size() > ModelLookup::mostRows
+                   ? cat(" Only the first ", ModelLookup::mostRows, " were looked for.")
+                   : "");
 }
 
 } // namespace
@@ -61,7 +65,9 @@ FetchedModel ModelLookup::fetch(Workspace& workspace, ModelReference reference, 
     model.place = known.place;
     model.guessed = !known.whyGuessed.empty();
     try {
-        model.remark = readModelRows(workspace.records(), model.reference.connection.empty() ? known.connection : model.reference.connection, model);
+        model.remark =
+            readModelRows(workspace.records(),
+                          model.reference.connection.empty() ? known.connection : model.reference.connection, model);
     } catch (const Cancelled&) {
         throw;
     } catch (const Error& error) {
@@ -76,7 +82,8 @@ FetchedModel ModelLookup::fetch(Workspace& workspace, ModelReference reference, 
     return model;
 }
 
-const ModelLookup::Known& ModelLookup::tableOf(const std::string& className, const Settings& settings, const std::stop_token& stop) {
+const ModelLookup::Known& ModelLookup::tableOf(const std::string& className, const Settings& settings,
+                                               const std::stop_token& stop) {
     if (const auto found = m_tables.find(className); found != m_tables.end()) {
         return found->second;
     }
@@ -84,7 +91,8 @@ const ModelLookup::Known& ModelLookup::tableOf(const std::string& className, con
     Known known{.place = {conventionalTable(shortened(className, 200))}, .whyGuessed = cat(guess, '.')};
     try {
         if (settings.application) {
-            const php::Value answer = settings.application->ask("ModelTables", php::Value::array().append(php::Value::string(className)), stop);
+            const php::Value answer = settings.application->ask(
+                "ModelTables", php::Value::array().append(php::Value::string(className)), stop);
             const php::Value& stated = answer["0"];
             known = stated.isNull() ? Known{known.place, {}, cat(guess, ": the project has no such model.")}
                                     : Known{{stated["table"].text, stated["key"].text}, stated["connection"].text, {}};

@@ -46,8 +46,8 @@ void noteReading(const Recovered& recovered, std::vector<Note>& notes) {
                          recovered.payload.problem, partly ? "What comes before that byte is shown." : ""});
     }
     if (!recovered.repairs.empty()) {
-        notes.push_back({"repaired", Level::Warning, "Repaired for display",
-                         join(recovered.repairs, " "), "It was repaired only here: Laravel would not read it as it was."});
+        notes.push_back({"repaired", Level::Warning, "Repaired for display", join(recovered.repairs, " "),
+                         "It was repaired only here: Laravel would not read it as it was."});
     }
 }
 
@@ -112,6 +112,7 @@ void noteSize(const Recovered& recovered, const NoteOptions& options, std::vecto
     }
     std::vector<std::pair<std::size_t, std::string_view>> parts;
     const php::Value& arguments = givenArguments(recovered.data());
+    parts.reserve(arguments.entries.size() + 1);
     for (const php::Entry& entry : arguments.entries) {
         parts.emplace_back(php::serializedSize(entry.value), nameIn(arguments, entry));
     }
@@ -145,8 +146,8 @@ std::vector<Note> notesOn(const Recovered& recovered, const php::Value& opened, 
     noteEmbedded(opened, notes);
     noteSize(recovered, options, notes);
     if (!recovered.damage) {
-noteReferences(modelsOf(opened), notes);
-}
+        noteReferences(modelsOf(opened), notes);
+    }
     return notes;
 }
 

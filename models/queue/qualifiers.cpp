@@ -45,9 +45,9 @@ std::vector<Qualifier> qualifiersFor(Filter::Rows rows) {
 }
 
 std::vector<std::string> choicesFor(std::string_view qualifier, Filter::Rows rows) {
-    constexpr auto states = std::to_array<std::string_view>({"ready delayed reserved expired failed",
-                                                             "running finished cancelled failed stranded missing-jobs empty",
-                                                             "held expired orphan", ""});
+    constexpr auto states = std::to_array<std::string_view>(
+        {"ready delayed reserved expired failed", "running finished cancelled failed stranded missing-jobs empty",
+         "held expired orphan", ""});
     const std::map<std::string_view, std::string_view> choices{{"state", states.at(static_cast<std::size_t>(rows))},
                                                                {"kind", "unique overlap other"},
                                                                {"since", "15m 1h 24h 7d"},

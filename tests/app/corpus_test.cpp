@@ -63,9 +63,12 @@ class CorpusTest : public QObject {
 
     static void compareInsides(const php::Value& shown, const php::Value& expected) {
         compareJob(shown, expected);
-        COMPARE_TEXT(shown["wraps"].text == "closure" ? shown["closures"]["0"]["code"].text : "", expected["closure_code"].text);
+        COMPARE_TEXT(shown["wraps"].text == "closure" ? shown["closures"]["0"]["code"].text : "",
+                     expected["closure_code"].text);
         COMPARE_TEXT(shown["command_base64"].text, expected["encrypted"]["command_base64"].text);
-        COMPARE_TEXT(QString::fromStdString(php::encodeJson(shown["context"])).replace("__class", "@class").toStdString(), php::encodeJson(expected["context"]));
+        COMPARE_TEXT(
+            QString::fromStdString(php::encodeJson(shown["context"])).replace("__class", "@class").toStdString(),
+            php::encodeJson(expected["context"]));
         const std::string notes = eachWith(shown["notes"], {"code"});
         QCOMPARE(contains(notes, "embedded-model"), !expected["embedded_models"].isNull());
         QVERIFY(!contains(notes, "missing-model") && !contains(notes, "repaired"));
@@ -74,12 +77,15 @@ class CorpusTest : public QObject {
             const php::Value& fetched = shown["models"][model.key];
             withRelations |= !model.value["relations"].entries.empty();
             if (model.value["key"].text == "id") {
-                COMPARE_TEXT(fields(fetched, {"table", "status"}), cat("[\"", model.value["table"].text, "\",\"", model.value["missing_ids"].entries.empty() ? "exists" : "not-found", "\"]"));
+                COMPARE_TEXT(fields(fetched, {"table", "status"}),
+                             cat("[\"", model.value["table"].text, "\",\"",
+                                 model.value["missing_ids"].entries.empty() ? "exists" : "not-found", "\"]"));
             }
         }
         QCOMPARE(contains(notes, "relation-reloaded"), withRelations);
         const auto& links = shown["links"].entries;
-        QCOMPARE(std::ranges::count_if(links, [](const php::Entry& link) { return link.value["in_batch"].isTrue(); }), std::ssize(expected["chained_batches"]["0"]["jobs"].entries));
+        QCOMPARE(std::ranges::count_if(links, [](const php::Entry& link) { return link.value["in_batch"].isTrue(); }),
+                 std::ssize(expected["chained_batches"]["0"]["jobs"].entries));
     }
 
 private Q_SLOTS:
@@ -126,7 +132,8 @@ private Q_SLOTS:
         ModelLookup lookup;
         for (const auto& [kind, list] : {std::pair{JobKind::Waiting, "jobs"}, {JobKind::Failed, "failed_jobs"}}) {
             for (const php::Entry& expected : m_expected[list].entries) {
-                JobReport report = reportOnRow(workspace->list(kind)->find(expected.value["id"].number).value(), settings, {});
+                JobReport report =
+                    reportOnRow(workspace->list(kind)->find(expected.value["id"].number).value(), settings, {});
                 fetchModels(report, *workspace, lookup, Secrets::Shown);
                 compareInsides(php::decodeJson(reportJson(report, settings)), expected.value);
             }
@@ -135,8 +142,12 @@ private Q_SLOTS:
 
     void searchLooksInsideWrappersClosuresAndCiphertexts() {
         const auto workspace = m_scratch->source().open(Access::Read);
-        for (const auto& [name, query] : {std::pair{"mail", "arg.campaign:winter arg.mailable.user.id:1"}, {"listener", "arg.channel:newsletter"}, {"closure", "model:Book#5 arg.discount:20"},
-                                          {"model-embedded-in-array", "arg.data.user.email:dmitri@example.com"}, {"context", "example-press"}, {"encrypted-gcm", "model:User#5"}}) {
+        for (const auto& [name, query] : {std::pair{"mail", "arg.campaign:winter arg.mailable.user.id:1"},
+                                          {"listener", "arg.channel:newsletter"},
+                                          {"closure", "model:Book#5 arg.discount:20"},
+                                          {"model-embedded-in-array", "arg.data.user.email:dmitri@example.com"},
+                                          {"context", "example-press"},
+                                          {"encrypted-gcm", "model:User#5"}}) {
             const std::vector<JobId> ids = listIds(*workspace, {.filter = Filter(query)});
             for (const php::Entry& job : m_expected["jobs"].entries) {
                 QVERIFY2(job.value["case"].text != name || std::ranges::count(ids, job.value["id"].number) == 1, query);

@@ -26,7 +26,9 @@ std::optional<qs::php::Value> readStrictly(std::string_view bytes) {
 void showEveryWay(qs::Recovered recovered) {
     const qs::Inspection inspection(std::move(recovered), {.strict = true}, qs::Secrets::Masked);
     const auto& damage = inspection.recovered.damage;
-    require(!damage || damage->offset <= (inspection.recovered.damageIsInCommand ? inspection.recovered.commandBytes : inspection.recovered.bytes).size());
+    require(!damage || damage->offset <= (inspection.recovered.damageIsInCommand ? inspection.recovered.commandBytes
+                                                                                 : inspection.recovered.bytes)
+                                             .size());
     qs::php::JsonWriter json;
     qs::writePlainJson(json, inspection.data, inspection.data);
     qs::php::indentJson(json.take());

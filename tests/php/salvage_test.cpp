@@ -136,6 +136,7 @@ private Q_SLOTS:
     void refusesPastItsLimits() {
         VERIFY_CONTAINS(recoverPasted(std::string(maxInputBytes + 1, '['), {}).payload.problem, "limit of 64 MB");
         VERIFY_CONTAINS(recoverPasted(std::string(100'000, '['), {}).payload.problem, "limit of 512");
+        QVERIFY(!recoverPasted(std::string(100'000, '['), {}).bare);
         std::string nested;
         for (int level = 0; level < 20'000; ++level) {
             nested += "a:2:{i:0;s:0:\"\";i:1;s:1:\"";

@@ -148,7 +148,8 @@ private Q_SLOTS:
                 }
             };
             return serialize(array_map(fn () => $make(4), range(1, 300)));
-        })())", "");
+        })())",
+                                             "");
         QVERIFY(bytes.size() > 20'000 && contains(bytes, ";R:") && contains(bytes, ";r:") && contains(bytes, ";E:"));
         COMPARE_TEXT(php::serialize(php::unserialize(bytes)), bytes);
     }

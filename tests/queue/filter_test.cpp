@@ -36,7 +36,7 @@ private Q_SLOTS:
              std::initializer_list<std::pair<const char*, const char*>>{{"", "1 2 3 4"},
                                                                         {"ZÜRICH", "1"},
                                                                         {"zu\u0308rich", "1"},
-{"ship", "1 2"},
+                                                                        {"ship", "1 2"},
                                                                         {"class:Ship", "1"},
                                                                         {"class:App\\Jobs\\ShipAll", "2"},
                                                                         {"class:Mailer@send", "3"},
@@ -69,14 +69,17 @@ private Q_SLOTS:
     void aServerOnlyNarrows() {
         QFETCH(sql::Driver, driver);
         const Laravel app({}, driver);
-        app.dispatchInPhp({scripted("Zürich <100%_a>", R"("throw")"), scripted("Sealed", R"("throw")", {}, "EncryptedJob")});
+        app.dispatchInPhp(
+            {scripted("Zürich <100%_a>", R"("throw")"), scripted("Sealed", R"("throw")", {}, "EncryptedJob")});
         app.workInPhp();
-        app.dispatchInPhp({scripted("Zürich <100%_a>"), scripted("Sealed", {}, {}, "EncryptedJob"), scripted("far", {}, R"("queue": "Outer")")});
+        app.dispatchInPhp({scripted("Zürich <100%_a>"), scripted("Sealed", {}, {}, "EncryptedJob"),
+                           scripted("far", {}, R"("queue": "Outer")")});
         app.query("UPDATE jobs SET id = id * 1000000000");
         const auto workspace = app.source().open(Access::Read);
         int hits = 0;
         for (const JobKind kind : {JobKind::Waiting, JobKind::Failed}) {
-            for (const char* query : {"ZÜRICH", "<100%_A>", "sealed", "outer", "-far", "class:encryptedjob", "arg.label:Sealed", "exception:THREW", "runtimeexception", "nowhere"}) {
+            for (const char* query : {"ZÜRICH", "<100%_A>", "sealed", "outer", "-far", "class:encryptedjob",
+                                      "arg.label:Sealed", "exception:THREW", "runtimeexception", "nowhere"}) {
                 std::vector<JobId> judged;
                 forEachMatch(*workspace, kind, {}, {}, [&](const DecodedJob& job) {
                     judged.insert(judged.end(), Filter(query).matches(job) ? 1 : 0, job.row().id);

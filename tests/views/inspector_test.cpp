@@ -29,7 +29,8 @@ class InspectorTest : public QObject {
     }
 
     static void openTab(Window& window, int index) {
-        auto* tabs = window.find("inspector").findChild<QTabBar*>();
+        const QList<QTabBar*> bars = window.find("inspector").findChildren<QTabBar*>();
+        QTabBar* tabs = *std::ranges::find_if(bars, &QWidget::isVisible);
         QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
     }
 
@@ -142,12 +143,27 @@ private Q_SLOTS:
                           "Put back the NUL bytes of 1 property name. Corrected the stated length of 1 string."));
         VERIFY_CONTAINS(window.textOf("summary"), "\"Bern\"");
 
-        paste(cat("a:2:{i:0;s:10000000:\"", std::string(10'000'000, 'x'), "\";i:1;?"));
+        paste(cat("a:2:{i:0;s:10000000:\"", QByteArray(10'000'000, 'x').toStdString(), "\";i:1;?"));
         QTRY_VERIFY_WITH_TIMEOUT(shows(window, "summary", "damaged at byte 10000027"), 30000);
         openTab(window, 4);
         window.click("showHex");
         COMPARE_TEXT(window.textOf("bytesPosition"), "10 MB, page 626 of 626");
         VERIFY_CONTAINS(window.textOf("raw"), "10000024  3a 31 3b 3f");
+    }
+
+    void aBatchShowsItsCallbacksAndAJobItsLock() {
+        const Laravel app;
+        app.dispatchInPhp(
+            {scripted("u", {}, {}, "UniqueJob"), cat(R"({"batch": [)", scripted("a"), R"(], "then": "all done"})")});
+        Window window(openWithHandlers);
+        window.openSource(app.request, PageId::Batches);
+        window.clickRow("list", 0);
+        openTab(window, 2);
+        QTRY_VERIFY(shows(window, "summary", "RunLog::add($description);"));
+        window.click("goJobs");
+        window.clickRow("list", 0);
+        clickText(window, "summary", u"laravel_unique_job"_qs);
+        COMPARE_TEXT(window.textOf("pageTitle"), "Locks");
     }
 
     void aLongArrayIsGroupedIntoRanges() {

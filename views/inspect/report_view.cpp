@@ -4,7 +4,6 @@
 #include "payload/arguments.h"
 #include "payload/php_source.h"
 #include "views/inspect/bytes_view.h"
-#include "views/inspect/summary_page.h"
 #include "views/inspect/trace_page.h"
 #include "views/theme.h"
 #include "views/widgets/value_tree.h"
@@ -13,6 +12,7 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QStackedLayout>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace qs {
@@ -47,6 +47,20 @@ ReportView::ReportView(const Source& source, const std::string& location, Placeh
     });
 }
 
+void ReportView::showSummaryAlone() {
+    m_summaryAlone = true;
+    m_tabs->tabBar()->hide();
+    m_tabs->setObjectName(u"bareTabs"_qs);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_copy}) {
+        part->hide();
+    }
+    m_heading->setContentsMargins(0, 0, 8, 0);
+}
+
+void ReportView::setLocks(std::vector<SummaryPage::RelatedLock> locks) {
+    m_summary->setLocks(std::move(locks));
+}
+
 QWidget* ReportView::makeContent() {
     m_title->setObjectName(u"jobTitle"_qs);
     m_state->setObjectName(u"jobState"_qs);
@@ -59,21 +73,22 @@ QWidget* ReportView::makeContent() {
     m_tabs->addTab(m_envelope, u"Envelope"_qs);
     m_tabs->addTab(m_raw, u"Raw"_qs);
 
-    QPushButton* copy = makeButton(u"copy"_qs, {}, u"copy"_qs, ButtonRole::Quiet);
-    copy->setAccessibleName(u"Copy"_qs);
-    copy->setToolTip(u"Copy as…"_qs);
-    connect(copy, &QPushButton::clicked, this, [this, copy] {
-        auto* menu = new QMenu(copy);
+    m_copy = makeButton(u"copy"_qs, {}, u"copy"_qs, ButtonRole::Quiet);
+    m_copy->setAccessibleName(u"Copy"_qs);
+    m_copy->setToolTip(u"Copy as…"_qs);
+    connect(m_copy, &QPushButton::clicked, this, [this] {
+        auto* menu = new QMenu(m_copy);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         fillCopyMenu(*menu);
-        menu->popup(copy->mapToGlobal(QPoint(copy->width() - menu->sizeHint().width(), copy->height())));
+        menu->popup(m_copy->mapToGlobal(QPoint(m_copy->width() - menu->sizeHint().width(), m_copy->height())));
     });
     auto* content = new QWidget;
     auto* layout = makeLayout<QVBoxLayout>(content, {}, 0);
-    auto* heading = makeLayout<QHBoxLayout>(nullptr, {16, 10, 8, 0}, 8, {m_back, m_title, m_state, nullptr});
-    heading->addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 0, {m_reveal, copy}));
-    layout->addLayout(heading);
-    layout->addLayout(makeLayout<QHBoxLayout>(nullptr, {16, 2, 16, 6}, 0, {m_explanation}));
+    m_heading = makeLayout<QHBoxLayout>(nullptr, {16, 10, 8, 0}, 8, {m_back, m_title, m_state, nullptr});
+    m_heading->addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 0, {m_reveal, m_copy}));
+    layout->addLayout(m_heading);
+    m_explanation->setContentsMargins(16, 2, 16, 6);
+    layout->addWidget(m_explanation);
     layout->addWidget(m_tabs, 1);
     return content;
 }
@@ -139,7 +154,7 @@ void ReportView::displayHeading(const JobReport& report) {
         : report.state == JobState::Failed
             ? u"It has been retried or deleted. This is how it last was."_qs
             : u"It has finished, failed, been released or been deleted. This is how it last was."_qs);
-    m_explanation->setVisible(!m_explanation->text().isEmpty());
+    m_explanation->setVisible(!m_summaryAlone && !m_explanation->text().isEmpty());
     restyleButton(m_reveal, {}, revealed ? u"conceal"_qs : u"reveal"_qs, ButtonRole::Quiet);
     m_reveal->setAccessibleName(revealed ? u"Mask passwords and tokens"_qs : u"Reveal passwords and tokens"_qs);
     m_reveal->setToolTip(m_reveal->accessibleName());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "items/job_reader.h"
-#include "views/destination.h"
+#include "views/inspect/summary_page.h"
 #include "views/widgets/basics.h"
 #include "views/widgets/placeholder.h"
 
@@ -12,7 +12,6 @@ class QTabWidget;
 namespace qs {
 
 class BytesView;
-class RichPage;
 class ValueTree;
 
 /// Shows whatever its reader reports on: a heading, and the tabs Summary, Data, Trace, Envelope and Raw.
@@ -24,6 +23,9 @@ public:
     ReportView(const Source& source, const std::string& location, Placeholder idle);
 
     JobReader& reader() { return *m_reader; }
+    /// For a place that has a heading and tabs of its own.
+    void showSummaryAlone();
+    void setLocks(std::vector<SummaryPage::RelatedLock> locks);
 
 Q_SIGNALS:
     void linkFollowed(const qs::Destination& destination);
@@ -36,6 +38,7 @@ private:
     void displayContents(const JobReport& report);
 
     Placeholder m_idle;
+    bool m_summaryAlone = false;
     JobReader* m_reader;
     std::shared_ptr<const Inspection> m_shown;
 
@@ -45,9 +48,11 @@ private:
     QLabel* m_title;
     Pill* m_state;
     QPushButton* m_reveal;
+    QPushButton* m_copy = nullptr;
+    QHBoxLayout* m_heading = nullptr;
     QLabel* m_explanation;
     QTabWidget* m_tabs;
-    RichPage* m_summary;
+    SummaryPage* m_summary;
     ValueTree* m_data;
     RichPage* m_trace;
     ValueTree* m_envelope;

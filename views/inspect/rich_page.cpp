@@ -99,8 +99,8 @@ void RichPage::addParagraph(const Markup& text) {
 void RichPage::addCard(Tone tone, const Markup& text) {
     m_tables.emplace_back(tone);
     m_html +=
-        u"<table width='100%' cellspacing='0' style='margin-top:2px; margin-bottom:6px'><tr><td style='padding:%1px 11px'>"_qs.arg(
-            cardPadding) +
+        u"<table width='100%' cellspacing='0' style='margin-top:2px; margin-bottom:6px'><tr><td style='padding:%1px 11px'>"_qs
+            .arg(cardPadding) +
         text.m_html + u"</td></tr></table>"_qs;
 }
 

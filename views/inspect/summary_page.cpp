@@ -40,6 +40,13 @@ Markup presenceMarkup(const FetchedModel& model) {
 SummaryPage::SummaryPage(JobReader& reader, std::function<void(const Destination&)> follow)
     : RichPage(u"summary"_qs), m_reader(reader), m_follow(std::move(follow)) {}
 
+void SummaryPage::setLocks(std::vector<RelatedLock> locks) {
+    if (locks != m_locks) {
+        m_locks = std::move(locks);
+        refresh(false);
+    }
+}
+
 void SummaryPage::compose() {
     if (!m_reader.report()) {
         return;
@@ -95,7 +102,9 @@ void SummaryPage::addValues(const php::Value& container, const php::Value& root,
         }
         const php::Value& value = references.resolve(entry.value);
         const bool unset = value.isNull() || (value.isArray() && value.entries.empty());
-        if (!skipPlumbing || !(isQueuePlumbing(entry.name()) || (unset && container.entries.size() > 12))) {
+        // A mailable of Laravel 8 has dozens of properties that are not set.
+        const bool noise = isQueuePlumbing(entry.name()) || (unset && container.entries.size() > 12);
+        if (!skipPlumbing || !noise) {
             rows.emplace_back(Markup::text(printable(nameIn(container, entry)), 100),
                               Markup::text(printable(describeValue(value))).toned(toneOf(value.type)).code());
         }
@@ -225,6 +234,11 @@ void SummaryPage::addFacts(const JobReport& report) {
                                            : Markup());
         }
         rows.emplace_back(Markup::text(fact.label), value);
+    }
+    for (const RelatedLock& lock : report.state ? m_locks : std::vector<RelatedLock>()) {
+        rows.emplace_back(Markup::text(lock.relation),
+                          linkTo(Markup::text(lock.key),
+                                 {.page = PageId::Locks, .query = Filter::quoted(lock.key), .selectFirst = true}));
     }
     if (!rows.empty()) {
         addHeading(Markup::text("Details"));

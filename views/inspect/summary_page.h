@@ -12,6 +12,15 @@ public:
     /// Without `follow`, names of queues, batches and models are not links.
     SummaryPage(JobReader& reader, std::function<void(const Destination&)> follow);
 
+    struct RelatedLock {
+        /// "Holds the lock"
+        std::string relation;
+        std::string key;
+
+        bool operator==(const RelatedLock&) const = default;
+    };
+    void setLocks(std::vector<RelatedLock> locks);
+
 protected:
     void compose() override;
 
@@ -28,6 +37,7 @@ private:
     void askForKey();
 
     JobReader& m_reader;
+    std::vector<RelatedLock> m_locks;
     std::function<void(const Destination&)> m_follow;
 };
 

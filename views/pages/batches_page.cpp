@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "views/dialogs/action_dialogs.h"
+#include "views/inspector.h"
 #include "views/theme.h"
 #include "views/widgets/action_bar.h"
 #include "views/widgets/remembered_splitter.h"
@@ -14,17 +15,25 @@
 
 namespace qs {
 
-BatchesPage::BatchesPage(Session& session, ActionRunner& runner) : m_session(session), m_runner(runner),
+BatchesPage::BatchesPage(Session& session, ActionRunner& runner)
+    : m_session(session),
+      m_runner(runner),
       m_batches(new BatchTableModel(session, this)),
       m_table(new TableView(u"list"_qs, *m_batches)),
       m_tabs(new QTabWidget),
-      m_selectedName(new ElidedLabel(scaledFont(1.08, QFont::DemiBold))), m_explanation(makeWrappingLabel({})) {
+      m_selectedName(new ElidedLabel(scaledFont(1.08, QFont::DemiBold))),
+      m_explanation(makeWrappingLabel({})) {
     m_explanation->setObjectName(u"batchExplanation"_qs);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(-1);
     setFocusProxy(m_table);
     addMembersTab(JobKind::Waiting);
     addMembersTab(JobKind::Failed);
+    m_options = new Inspector(session, JobKind::Waiting);
+    m_options->showSummaryAlone();
+    m_tabs->addTab(m_options, u"Options and callbacks"_qs);
+    connect(m_options, &Inspector::linkFollowed, this, &Page::linkFollowed);
+    connect(m_tabs, &QTabWidget::currentChanged, this, &BatchesPage::showSelection);
     QFrame* members = makeFrame(u"inspector"_qs);
     auto* layout = makeLayout<QVBoxLayout>(members, {}, 0);
     auto* heading = makeLayout<QHBoxLayout>(nullptr, {16, 12, 12, 4}, 12);
@@ -42,17 +51,27 @@ BatchesPage::BatchesPage(Session& session, ActionRunner& runner) : m_session(ses
 
 QWidget* BatchesPage::makeActions() {
     auto* actions = new ActionBar(*m_table);
-    m_retry = actions->addButton({u"retryBatch"_qs, u"Retry the failures"_qs, u"retry"_qs, ButtonRole::Normal, Qt::CTRL | Qt::Key_R}, [this] {
-        m_runner.start([ids = selectedIds()](Workspace& workspace) { return retryAction(failuresOfBatches(workspace, ids)); });
-    });
-    m_cancel = actions->addButton({u"cancelBatch"_qs, u"Cancel the batch"_qs, u"stop"_qs}, [this] { m_runner.start(cancelBatchesAction(selectedIds())); });
-    actions->addToMenu({u"repairBatch"_qs, u"Repair the counters…"_qs}, [this] { m_runner.start(repairBatchesAction(selectedIds())); });
-    actions->addToMenu({.name = u"deleteBatch"_qs, .text = u"Delete…"_qs, .keys = QKeySequence::Delete}, [this] { m_runner.start(deleteBatchesAction(selectedIds())); });
+    m_retry = actions->addButton(
+        {u"retryBatch"_qs, u"Retry the failures"_qs, u"retry"_qs, ButtonRole::Normal, Qt::CTRL | Qt::Key_R}, [this] {
+            m_runner.start(
+                [ids = selectedIds()](Workspace& workspace) { return retryAction(failuresOfBatches(workspace, ids)); });
+        });
+    m_cancel = actions->addButton({u"cancelBatch"_qs, u"Cancel the batch"_qs, u"stop"_qs},
+                                  [this] { m_runner.start(cancelBatchesAction(selectedIds())); });
+    actions->addToMenu({u"repairBatch"_qs, u"Repair the counters…"_qs},
+                       [this] { m_runner.start(repairBatchesAction(selectedIds())); });
+    actions->addToMenu({.name = u"deleteBatch"_qs, .text = u"Delete…"_qs, .keys = QKeySequence::Delete},
+                       [this] { m_runner.start(deleteBatchesAction(selectedIds())); });
     actions->addSeparator();
     actions->addToMenu({u"pruneBatches"_qs, u"Prune old batches…"_qs}, [this] {
-        askForDuration(this, {u"Prune old batches"_qs, "Delete every batch that finished or was cancelled longer ago than:", u"Count them"_qs, u"24h"_qs}, [this](Seconds age) {
-            m_runner.start([age](Workspace& workspace) { return deleteBatchesAction(batchesOlderThan(workspace, age, false)); });
-        });
+        askForDuration(this,
+                       {u"Prune old batches"_qs, "Delete every batch that finished or was cancelled longer ago than:",
+                        u"Count them"_qs, u"24h"_qs},
+                       [this](Seconds age) {
+                           m_runner.start([age](Workspace& workspace) {
+                               return deleteBatchesAction(batchesOlderThan(workspace, age, false));
+                           });
+                       });
     });
     return actions;
 }
@@ -84,9 +103,8 @@ void BatchesPage::addMembersTab(JobKind kind) {
     m_members.emplace_back(model, table);
     m_tabs->addTab(table, {});
     connect(model, &JobListModel::statusChanged, this, &BatchesPage::showMembers);
-    connect(table, &TableView::linkFollowed, this, [this, kind](const Row& row) {
-        Q_EMIT linkFollowed(Destination::job(row.key, kind));
-    });
+    connect(table, &TableView::linkFollowed, this,
+            [this, kind](const Row& row) { Q_EMIT linkFollowed(Destination::job(row.key, kind)); });
 }
 
 void BatchesPage::showStatus() {
@@ -116,9 +134,11 @@ void BatchesPage::showSelection() {
     const auto* listed = m_table->focusedItem<ListedBatch>();
     const bool several = m_table->selectedCount() > 1;
     m_explanation->setText(listed ? displayText(listed->explanation) : QString());
-    m_retry->setEnabled(several || (listed && (!listed->batch.failedUuids.empty() || listed->batch.state() == BatchState::Failed)));
+    m_retry->setEnabled(
+        several || (listed && (!listed->batch.failedUuids.empty() || listed->batch.state() == BatchState::Failed)));
     m_cancel->setEnabled(several || (listed && !listed->batch.finishedAt));
     m_tabs->parentWidget()->setHidden(m_batches->rowCount() == 0);
+    id && m_tabs->currentWidget() == m_options ? m_options->inspectBatch(*id) : m_options->clear();
     for (const auto& [model, table] : m_members) {
         if (changed && id) {
             model->setFilter(Filter(Filter::term("batch", *id)));

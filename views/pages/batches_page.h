@@ -10,6 +10,7 @@ class QTabWidget;
 
 namespace qs {
 
+class Inspector;
 class TableView;
 
 /// The batches, and below them the jobs of the selected one.
@@ -37,6 +38,7 @@ private:
     BatchTableModel* m_batches;
     TableView* m_table;
     QTabWidget* m_tabs;
+    Inspector* m_options = nullptr;
     QLabel* m_selectedName;
     QLabel* m_explanation;
     QAction* m_retry = nullptr;

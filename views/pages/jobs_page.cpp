@@ -22,14 +22,15 @@ constexpr std::array chipTitles{"All", "Ready", "Delayed", "Reserved", "Expired"
 
 JobsPage::JobsPage(Session& session, JobKind kind, ActionRunner& runner)
     : m_session(session),
-      
+
       m_model(new JobListModel(session, kind, this)),
       m_table(new TableView(u"list"_qs, *m_model)),
       m_inspector(new Inspector(session, kind)),
       m_queues(new QComboBox),
       m_states(new QButtonGroup(this)),
 
-      m_actions(new JobActionBar(session, runner, *m_model, *m_table)), m_causes(kind == JobKind::Failed ? new CausesPane(session) : nullptr) {
+      m_actions(new JobActionBar(session, runner, *m_model, *m_table)),
+      m_causes(kind == JobKind::Failed ? new CausesPane(session) : nullptr) {
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(0, kind == JobKind::Failed ? Qt::DescendingOrder : Qt::AscendingOrder);
     m_table->useTwoLineRows();
@@ -68,8 +69,8 @@ void JobsPage::arrive(const Destination& destination) {
     m_states->button(destination.state ? static_cast<int>(*destination.state) + 1 : 0)->setChecked(true);
     m_inspector->clear();
     if (m_causes) {
- m_causes->chooseNone();
- }
+        m_causes->chooseNone();
+    }
     search(destination.query);
     m_selectFirst = destination.selectFirst;
 }
@@ -83,8 +84,8 @@ void JobsPage::applyQuery() {
 void JobsPage::setActive(bool active) {
     m_model->setActive(active);
     if (m_causes) {
- m_causes->model().setActive(active);
- }
+        m_causes->model().setActive(active);
+    }
     showCounts();
 }
 
@@ -107,7 +108,7 @@ QWidget* JobsPage::makeToolBar() {
     }
     layout->addWidget(new ListStatus(*m_model, *m_table), 1);
     layout->addSpacing(6);
-layout->addWidget(m_actions);
+    layout->addWidget(m_actions);
     return bar;
 }
 
@@ -127,7 +128,8 @@ void JobsPage::chooseQueue(const std::optional<std::string>& queue) {
 std::string JobsPage::filterText() const {
     const auto queue = chosenQueue();
     const int chip = m_states->checkedId();
-    return cat(m_appliedQuery, ' ', queue ? Filter::term("queue", *queue) : "", ' ', chip > 0 ? Filter::term("state", nameOf(static_cast<JobState>(chip - 1))) : "");
+    return cat(m_appliedQuery, ' ', queue ? Filter::term("queue", *queue) : "", ' ',
+               chip > 0 ? Filter::term("state", nameOf(static_cast<JobState>(chip - 1))) : "");
 }
 
 void JobsPage::applyFilters() {
@@ -176,10 +178,13 @@ void JobsPage::showCounts() {
 void JobsPage::showStatus() {
     const bool failed = m_model->kind() == JobKind::Failed;
     const auto& snapshot = m_session.snapshot();
-    if (m_model->trouble() || m_model->isLoading()) {
+    if (m_model->isStopped()) {
+        m_table->setPlaceholder({u"search"_qs, u"The search was stopped"_qs, u"It had found nothing so far."_qs});
+    } else if (m_model->trouble() || m_model->isLoading()) {
         m_table->setPlaceholder(Placeholder::unread(m_model->trouble()));
     } else if (const auto& lacks = m_session.opened().source.inabilities; !failed && lacks.contains(Ability::Browse)) {
-        m_table->setPlaceholder({u"search"_qs, u"These jobs cannot be listed"_qs, displayText(lacks.at(Ability::Browse))});
+        m_table->setPlaceholder(
+            {u"search"_qs, u"These jobs cannot be listed"_qs, displayText(lacks.at(Ability::Browse))});
     } else if (const std::string& why = m_session.opened().source.defaultIsElsewhere;
                !failed && !why.empty() && query().empty()) {
         m_table->setPlaceholder(

@@ -74,7 +74,9 @@ void ValueTree::setValue(std::shared_ptr<const php::Value> value, const Placehol
     for (int row = 0; row < m_model->rowCount(); ++row) {
         const QModelIndex index = m_model->index(row, 1);
         // A dozen queue properties that are not set would bury the job's own.
-        setRowHidden(row, {}, index.data(ValueTreeModel::plumbingRole).toBool() && QStringList{u"null"_qs, u"[]"_qs, u"\"\""_qs}.contains(index.data().toString()));
+        setRowHidden(row, {},
+                     index.data(ValueTreeModel::plumbingRole).toBool() &&
+                         QStringList{u"null"_qs, u"[]"_qs, u"\"\""_qs}.contains(index.data().toString()));
     }
     for (int row = 0; row < std::min(m_model->rowCount(), fewEntries); ++row) {
         if (const QModelIndex index = m_model->index(row, 0);

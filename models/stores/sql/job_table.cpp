@@ -10,21 +10,52 @@ namespace {
 
 /// It lets through at least what the filter does, whatever the column's type and collation. A `_` in the marker is a
 /// wildcard, which only widens it.
-std::string narrowingClause(const Narrowing& narrowing, Driver driver, std::vector<Param>& values, const std::string& pattern) {
+std::string narrowingClause(const Narrowing& narrowing, Driver driver, std::vector<Param>& values,
+                            const std::string& pattern) {
     std::vector<std::string> tests{"1 = 0"};
     const auto add = [&](std::string_view column) {
-        tests.push_back(driver == Driver::Postgres ? cat("lower(", column, "::text COLLATE \"C\") LIKE ?") : cat("CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_general_ci LIKE ?"));
+        tests.push_back(driver == Driver::Postgres
+                            ? cat("lower(", column, "::text COLLATE \"C\") LIKE ?")
+                            : cat("CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_general_ci LIKE ?"));
         values.emplace_back(pattern);
     };
-    for (const auto& [column, wanted] : {std::pair{"queue", narrowing.inQueue}, {"payload", narrowing.inPayload}, {"exception", narrowing.inException}}) {
+    for (const auto& [column, wanted] : {std::pair{"queue", narrowing.inQueue},
+                                         {"payload", narrowing.inPayload},
+                                         {"exception", narrowing.inException}}) {
         if (wanted) {
             add(column);
         }
     }
     if (narrowing.inPayload) {
-        tests.push_back(driver == Driver::Postgres ? cat("payload::text LIKE '%", Narrowing::ciphertextStart, "%'") : cat("CAST(payload AS BINARY) LIKE '%", Narrowing::ciphertextStart, "%'"));
+        tests.push_back(driver == Driver::Postgres
+                            ? cat("payload::text LIKE '%", Narrowing::ciphertextStart, "%'")
+                            : cat("CAST(payload AS BINARY) LIKE '%", Narrowing::ciphertextStart, "%'"));
     }
     return cat(" AND (", join(tests, " OR "), ')');
+}
+
+struct Slice {
+    /// Empty when the statement ran to its end.
+    std::optional<JobId> lastId;
+    bool overdue = false;
+};
+
+Slice readSlice(Connection& connection, const std::string& statement, Params values, std::size_t serverRows,
+                const RowVisitor& take) {
+    constexpr auto longestRead = 20ms;
+    const auto deadline = Steady::now() + longestRead;
+    const bool server = connection.isServer();
+    Slice slice;
+    std::size_t rows = 0;
+    connection.query(statement, values, [&](const Row& row) {
+        slice.overdue = ++rows % 64 == 0 && !server && Steady::now() > deadline;
+        const bool full = !take(row);
+        if (server ? rows == serverRows : full || slice.overdue) {
+            slice.lastId = row.integer(0);
+        }
+        return !slice.lastId;
+    });
+    return slice;
 }
 
 } // namespace
@@ -37,7 +68,6 @@ SlicedTable::SlicedTable(const Table& table)
 
 void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVisitor& take,
                        const std::function<bool()>& flush) const {
-    constexpr auto longestRead = 20ms;
     // SQLite hands out rows one by one, and is stopped when a slice is full. A server sends all that it is asked for.
     const std::size_t serverRows = scan.detail == Detail::Columns ? 5000 : 400;
     const bool server = m_connection.isServer();
@@ -45,14 +75,16 @@ void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVi
     const bool byQueue = scan.queue && m_indexedByQueue;
     // In this process, testing a row is quicker than LIKE. From a server, it is the sending that costs.
     const bool narrowed = server && scan.narrowing;
-    const std::string pattern = narrowed ? cat('%', QByteArray::fromStdString(scan.narrowing->marker).toLower().toStdString(), '%') : "";
+    const std::string pattern =
+        narrowed ? cat('%', QByteArray::fromStdString(scan.narrowing->marker).toLower().toStdString(), '%') : "";
     std::vector<Param> values{JobId{0}, JobId{0}};
     if (byQueue) {
         values.emplace_back(*scan.queue);
     }
-    const std::string statement = cat("SELECT id, ", columns, " FROM ", m_quotedName, " WHERE id > ? AND id <= ?",
-                                      byQueue ? " AND queue = ?" : "", narrowed ? narrowingClause(*scan.narrowing, m_connection.driver(), values, pattern) : "", " ORDER BY id", scan.newestFirst ? " DESC" : "",
-                                      server ? cat(" LIMIT ", serverRows) : "");
+    const std::string statement = cat(
+        "SELECT id, ", columns, " FROM ", m_quotedName, " WHERE id > ? AND id <= ?", byQueue ? " AND queue = ?" : "",
+        narrowed ? narrowingClause(*scan.narrowing, m_connection.driver(), values, pattern) : "", " ORDER BY id",
+        scan.newestFirst ? " DESC" : "", server ? cat(" LIMIT ", serverRows) : "");
     IdRange left{std::numeric_limits<std::int32_t>::min(), highestId()};
     if (scan.progress) {
         left.after = idIn(left, false).value_or(left.through + 1) - 1;
@@ -60,34 +92,30 @@ void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVi
     const double all = left.size();
     while (left.after < left.through) {
         const IdRange asked = narrowed ? nextWindow(left, scan.newestFirst) : left;
-        const auto deadline = Steady::now() + longestRead;
-        bool overdue = false;
-        std::size_t rows = 0;
-        JobId reached = scan.newestFirst ? asked.after : asked.through;
         values[0] = asked.after;
         values[1] = asked.through;
-        m_connection.query(statement, Params(values), [&](const Row& row) {
-            overdue = ++rows % 64 == 0 && !server && Steady::now() > deadline;
-            const bool full = !take(row);
-            const bool enough = server ? rows == serverRows : full || overdue;
-            reached = enough ? row.integer(0) - (scan.newestFirst ? 1 : 0) : reached;
-            return !enough;
-        });
-        (scan.newestFirst ? left.through : left.after) = reached;
+        const Slice slice = readSlice(m_connection, statement, Params(values), serverRows, take);
+        if (scan.newestFirst) {
+            left.through = slice.lastId ? *slice.lastId - 1 : asked.after;
+        } else {
+            left.after = slice.lastId.value_or(asked.through);
+        }
         if (!flush()) {
             return;
         }
         if (scan.progress) {
             scan.progress(1 - (left.size() / all));
         }
-        if (overdue) {
+        if (slice.overdue) {
             std::this_thread::sleep_for(500us);
         }
     }
 }
 
 std::optional<JobId> SlicedTable::idIn(const IdRange& range, bool highest) const {
-    return m_connection.scalar(cat("SELECT id FROM ", m_quotedName, " WHERE id > ? AND id <= ? ORDER BY id", highest ? " DESC" : "", " LIMIT 1"), {range.after, range.through});
+    return m_connection.scalar(cat("SELECT id FROM ", m_quotedName, " WHERE id > ? AND id <= ? ORDER BY id",
+                                   highest ? " DESC" : "", " LIMIT 1"),
+                               {range.after, range.through});
 }
 
 SlicedTable::IdRange SlicedTable::nextWindow(const IdRange& left, bool fromTheEnd) const {
@@ -96,7 +124,8 @@ SlicedTable::IdRange SlicedTable::nextWindow(const IdRange& left, bool fromTheEn
     if (!start || left.size() <= width) {
         return left;
     }
-    return fromTheEnd ? IdRange{std::max(left.after, *start - width), *start} : IdRange{*start - 1, *start + std::min(left.through - *start, width)};
+    return fromTheEnd ? IdRange{std::max(left.after, *start - width), *start}
+                      : IdRange{*start - 1, *start + std::min(left.through - *start, width)};
 }
 
 void SlicedTable::readJobs(const std::string& columns, const Scan& scan, const std::function<Job(const Row&)>& toJob,
