@@ -131,7 +131,7 @@ void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(u"&View"_qs);
     for (const PageInfo& page : pageInfos) {
         addSourceAction(menu, QLatin1String(page.title),
-                        Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(page.id)),
+                        Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + ((static_cast<int>(page.id) + 1) % 10)),
                         [id = page.id](SourceView& view) { view.showPage(id); });
     }
     menu->addSeparator();

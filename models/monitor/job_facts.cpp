@@ -114,7 +114,8 @@ std::vector<Fact> factsOf(const Job& row, const Payload& payload) {
 
 std::string explainState(const DecodedJob& job, Seconds retryAfter) {
     const Job& row = job.row();
-    const std::string since = words::relative(stateTime(row).value_or(0), job.now());
+    const auto time = stateTime(row);
+    const std::string since = time ? words::relative(*time, job.now()) : "earlier";
     switch (job.state()) {
     case JobState::Ready:
         if (row.availableAt == 0) {
@@ -122,11 +123,15 @@ std::string explainState(const DecodedJob& job, Seconds retryAfter) {
         }
         return cat("Has waited ", words::span(job.now() - row.availableAt), " for a worker on this queue.");
     case JobState::Delayed:
+        if (std::ranges::any_of(row.labels, [](const auto& label) { return label.first == "Buried"; })) {
+            return "Buried: it waits until it is kicked.";
+        }
         return cat(row.attempts > 0 ? "Released after an attempt. " : "", "Workers pass it by for another ",
                    words::span(row.availableAt - job.now()), '.');
     case JobState::Reserved:
         return cat("A worker took it ", since, ". Unless that worker finishes, another may take it ",
-                   words::relative(*row.reservedAt + retryAfter, job.now()), '.');
+                   words::relative(row.reservedUntil.value_or(row.reservedAt.value_or(0) + retryAfter), job.now()),
+                   '.');
     case JobState::Expired:
         return cat("A worker took it ", since, " and has not finished within retry_after (", words::span(retryAfter),
                    "). It crashed, timed out or is still at it; the next worker will take the job again.");

@@ -141,7 +141,7 @@ private Q_SLOTS:
         for (int level = 0; level < 20'000; ++level) {
             nested += "a:2:{i:0;s:0:\"\";i:1;s:1:\"";
         }
-        VERIFY_CONTAINS(recoverPasted(nested, {}).payload.problem, "damaged at byte");
+        VERIFY_CONTAINS(recoverPasted(nested, {}).payload.problem, "limit of 512");
     }
 
     void opensEveryFormOfClosure() {
