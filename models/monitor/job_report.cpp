@@ -61,7 +61,7 @@ std::vector<TracedException> tracedExceptions(std::string_view text, const std::
 } // namespace
 
 std::vector<Note> JobReport::notes() const {
-    std::vector<Note> all = notesOn(inspection->payload(), models);
+    std::vector<Note> all = inspection->recovered.bare ? std::vector<Note>() : notesOn(inspection->payload(), models);
     all.insert(all.end(), inspection->notes.begin(), inspection->notes.end());
     std::ranges::stable_sort(all, {}, &Note::level);
     return all;

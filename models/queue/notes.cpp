@@ -145,7 +145,8 @@ std::vector<Note> notesOn(const Recovered& recovered, const php::Value& opened, 
     }
     noteEmbedded(opened, notes);
     noteSize(recovered, options, notes);
-    if (!recovered.damage) {
+    // An array, such as a batch's options, has no attempts and no handle().
+    if (!recovered.damage && (!recovered.bare || !opened.isArray())) {
         noteReferences(modelsOf(opened), notes);
     }
     return notes;

@@ -23,6 +23,13 @@ std::string andMore(std::size_t all, std::size_t shown) {
     return cat("and ", words::number(static_cast<std::int64_t>(all - shown)), " more, under Data");
 }
 
+/// They have a section of their own.
+bool isOnlyClosures(const php::Value& value) {
+    return value.isArray() && !value.entries.empty() && std::ranges::all_of(value.entries, [](const php::Entry& entry) {
+               return entry.value.isInstanceOf(closureClass);
+           });
+}
+
 Markup presenceMarkup(const FetchedModel& model) {
     constexpr std::array tones{Tone::Muted, Tone::Good, Tone::Bad, Tone::Warning};
     constexpr std::array names{"not checked", "exists", "gone", "not found"};
@@ -104,7 +111,7 @@ void SummaryPage::addValues(const php::Value& container, const php::Value& root,
         const bool unset = value.isNull() || (value.isArray() && value.entries.empty());
         // A mailable of Laravel 8 has dozens of properties that are not set.
         const bool noise = isQueuePlumbing(entry.name()) || (unset && container.entries.size() > 12);
-        if (!skipPlumbing || !noise) {
+        if ((!skipPlumbing || !noise) && !isOnlyClosures(value)) {
             rows.emplace_back(Markup::text(printable(nameIn(container, entry)), 100),
                               Markup::text(printable(describeValue(value))).toned(toneOf(value.type)).code());
         }
@@ -152,6 +159,9 @@ void SummaryPage::addArguments(const Inspection& inspection) {
     });
     if (kind == "closure" || kind == "batch" || inspection.data.isInstanceOf(closureClass) ||
         (!hasOwn && (!arguments.entries.empty() || arguments.toText() == ""))) {
+        return;
+    }
+    if (hasOwn && std::ranges::all_of(arguments.entries, isOnlyClosures, &php::Entry::value)) {
         return;
     }
     addHeading(Markup::text(inspection.recovered.bare ? "Contents" : "Arguments"));
