@@ -65,11 +65,9 @@ Sidebar::Sidebar(Session& session)
         connections->setAccessibleName(u"Queue connection"_qs);
         connections->setToolTip(connections->accessibleName());
         std::ranges::for_each(names, [&](const std::string& name) { connections->addItem(displayText(name)); });
-        QString open = displayText(source.settings.connection);
-        for (const auto& [other, retryAfter] : source.settings.otherConnections) {
-            open += u" + "_qs + displayText(other);
-        }
-        if (const std::string& asked = session.opened().request.connection; !source.settings.otherConnections.empty()) {
+        const auto& others = source.settings.otherConnections;
+        const QString open = displayText(source.settings.connection) + (others.empty() ? QString() : u" and %1 more"_qs.arg(others.size()));
+        if (const std::string& asked = session.opened().request.connection; !others.empty()) {
             connections->addItem(open);
             names.push_back(asked);
         }

@@ -97,7 +97,7 @@ std::string controlQueue(Workspace& workspace, const QueueOrder& order, const Hi
     const std::int64_t reached =
         open.broker->control(order.control, order.queue.substr(open.queuePrefix.size()), order.amount);
     std::string summary = summaryOf(order, reached);
-    history.note(names.at(static_cast<std::size_t>(order.control)), summary, reached);
+    history.note(names.at(static_cast<std::size_t>(order.control)), summary.substr(0, summary.size() - 1), reached);
     return summary;
 }
 

@@ -174,9 +174,11 @@ private:
             throw Error("The URL must name an account, and may name a queue.",
                         "Write it as sqs://sqs.eu-west-1.amazonaws.com/123456789012/default.");
         }
-        const std::string& host = m_url["host"].text;
+        const std::string host = m_url["host"].text;
+        const std::string scheme = m_url["driver"].text;
+        const bool isPlain = scheme == "sqs+http" || (scheme == "sqs" && net::isLoopback(host));
         m_url.set("prefix",
-                  Value::string(cat(m_url["driver"].text == "sqs+http" ? "http://" : "https://",
+                  Value::string(cat(isPlain ? "http://" : "https://",
                                     contains(host, ":") ? cat('[', host, ']') : host, m_url["port"].isNull() ? "" : ":",
                                     m_url["port"].text, '/', path.front())));
         if (path.size() == 2) {

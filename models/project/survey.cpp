@@ -160,7 +160,9 @@ private:
                 std::erase_if(m_source.inabilities, [&](const auto& lack) { return !lacks.contains(lack.first); });
             }
             const bool hidesJobs = !connection.blindSpot().empty();
-            settings.unseenJobs = hidesJobs ? connection.blindSpot() : settings.unseenJobs;
+            if (hidesJobs && !contains(settings.unseenJobs, connection.blindSpot())) {
+                settings.unseenJobs += (settings.unseenJobs.empty() ? "" : " ") + connection.blindSpot();
+            }
             m_source.hasQueueControls = m_source.hasQueueControls || hidesJobs;
             m_source.remote = m_source.remote || !connection.isOnThisMachine();
         }

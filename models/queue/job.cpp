@@ -42,7 +42,8 @@ std::optional<UnixTime> stateTime(const Job& job) {
     if (job.failure) {
         return job.failure->failedAt;
     }
-    return job.reservedAt || job.availableAt == 0 ? job.reservedAt : job.availableAt;
+    const bool isUnknown = job.availableAt == 0 || !labelOf(job, "Buried").empty();
+    return job.reservedAt || isUnknown ? job.reservedAt : job.availableAt;
 }
 
 std::string_view nameOf(JobState state) {

@@ -184,10 +184,17 @@ private Q_SLOTS:
         onEach({"queue:work", "--stop-when-empty", "--sleep=0"});
         QCOMPARE(SnapshotTaker().take(*openSource(app.project()).open(Access::Read)).queues.at("redis:default").failed,
                  1);
+        // An undo that sees fewer connections puts a failure back as it was recorded, and no job in the wrong one.
+        run(app, {"delete", "failed", "--all", "--yes"});
+        run(app, {"undo", "--yes", "--connection=database"});
+        COMPARE_TEXT(app.query("SELECT queue FROM failed_jobs"), "default default default");
         QCOMPARE(run(app, {"retry", "--all", "--yes"}).status, 0);
         COMPARE_TEXT(queuesOf({"jobs", "--json"}), "beanstalkd:default default redis:default");
         QCOMPARE(run(app, {"delete", "job", "--all", "--yes"}).status, 0);
         COMPARE_TEXT(counts(app), "0 0 0 0 0");
+        VERIFY_CONTAINS(run(app, {"undo", "--yes", "--connection=database"}).err, "Its connection is not open");
+        run(app, {"undo", "--yes"});
+        COMPARE_TEXT(queuesOf({"jobs", "--json"}), "beanstalkd:default default redis:default");
 
         redis.stop();
         const ResolvedSource source = openSource(app.project());

@@ -53,10 +53,10 @@ QueuesPage::QueuesPage(Session& session, Banner& banner)
     m_table->setPlaceholder(Placeholder::loading());
     setFocusProxy(m_table);
     m_nextTable->makeRowsLinks();
-    m_nextCard = makeCard(u"Next in each state"_qs, m_nextTable);
-    m_nextCard->setFixedHeight(fontMetrics().height() * 12);
-    auto* layout = makeLayout<QVBoxLayout>(this, {}, 0, {makeControls(), m_table});
-    layout->addLayout(makeLayout<QVBoxLayout>(nullptr, {16, 0, 16, 16}, 0, {m_nextCard}));
+    m_nextCard = new QWidget;
+    makeLayout<QVBoxLayout>(m_nextCard, {16, 12, 16, 16}, 0, {makeCard(u"Next in each state"_qs, m_nextTable)});
+    m_nextCard->setFixedHeight(fontMetrics().height() * 14);
+    makeLayout<QVBoxLayout>(this, {}, 0, {makeControls(), m_table, m_nextCard});
     connect(&session, &Session::updated, this, &QueuesPage::reload);
     connect(m_table, &TableView::selectionAltered, this, &QueuesPage::showSelection);
     connect(m_table, &TableView::linkFollowed, this,

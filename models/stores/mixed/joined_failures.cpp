@@ -1,5 +1,6 @@
 #include "stores/mixed/joined_stores.h"
 
+#include "base/text.h"
 #include "stores/redis/horizon_records.h"
 
 namespace qs::mixed {
@@ -15,6 +16,10 @@ public:
     std::optional<std::vector<JobId>> idsOfUuid(std::string_view uuid) override { return m_failures.idsOfUuid(uuid); }
 
     void scan(const Scan& scan, const SliceVisitor& visit) override {
+        if (!renames()) {
+            m_failures.scan(scan, visit);
+            return;
+        }
         Scan all = scan;
         all.queue.reset();
         m_failures.scan(all, [&](std::vector<Job>& rows) {
@@ -39,19 +44,20 @@ public:
     }
 
     void count(const Moment& moment, CountsByQueue& counts) override {
-        if (m_members.size() > 1) {
-            scan({.detail = Detail::Columns}, [&](const std::vector<Job>& rows) {
-                std::ranges::for_each(rows, [&](const Job& row) { ++counts[row.queue].failed; });
-                return true;
-            });
+        if (!renames()) {
+            m_failures.count(moment, counts);
             return;
         }
-        // The table can count by itself when the connection makes no difference to the name.
-        CountsByQueue recorded;
-        m_failures.count(moment, recorded);
-        for (const auto& [queue, found] : recorded) {
-            counts[shownName(m_members.front(), queue)].failed += found.failed;
+        CountsByQueue found;
+        m_failures.count(moment, found);
+        Tally recorded;
+        std::ranges::for_each(found, [&](const auto& queue) { recorded[queue.first] = queue.second.failed; });
+        if (const JobId last = lastId(); recorded != m_recorded || last != m_lastId) {
+            m_shown = asShown(recorded);
+            m_recorded = std::move(recorded);
+            m_lastId = last;
         }
+        std::ranges::for_each(m_shown, [&](const auto& queue) { counts[queue.first].failed += queue.second; });
     }
 
     bool remove(JobId id) override {
@@ -60,6 +66,9 @@ public:
     }
 
     Misses removeAll(std::span<const Job> rows) override {
+        if (!renames() && !m_horizon.records) {
+            return m_failures.removeAll(rows);
+        }
         const std::vector<Job> recorded = asRecorded(rows);
         return tellHorizon(recorded, m_failures.removeAll(recorded), &redis::HorizonRecords::noteForgotten);
     }
@@ -70,12 +79,35 @@ public:
     }
 
     void record(const Job& failed) override {
-        const std::vector<Job> recorded = asRecorded({&failed, 1});
-        m_failures.record(recorded.front());
-        tellHorizon(recorded, {}, &redis::HorizonRecords::noteFailure);
+        Job recorded = failed;
+        if (const Member* member = memberOf(failed); member && member->broker) {
+            recorded.queue = member->broker->recordedName(failed.queue);
+        }
+        m_failures.record(recorded);
+        tellHorizon({&recorded, 1}, {}, &redis::HorizonRecords::noteFailure);
     }
 
 private:
+    using Tally = std::map<std::string, std::int64_t>;
+
+    static constexpr std::string_view renamedMark = "queue1:";
+
+    bool renames() const { return m_members.size() > 1 || m_members.front().broker; }
+
+    /// The table counts by queue alone, so with several connections its rows have to be read.
+    Tally asShown(const Tally& recorded) {
+        Tally shown;
+        if (m_members.size() == 1) {
+            std::ranges::for_each(recorded, [&](const auto& queue) { shown[shownName(m_members.front(), queue.first)] += queue.second; });
+            return shown;
+        }
+        scan({.detail = Detail::Columns}, [&](const std::vector<Job>& rows) {
+            std::ranges::for_each(rows, [&](const Job& row) { ++shown[row.queue]; });
+            return true;
+        });
+        return shown;
+    }
+
     const Member* memberOf(const Job& row) const {
         const auto found = std::ranges::find_if(
             m_members, [&](const Member& member) { return member.serves(row.failure->connection); });
@@ -86,18 +118,21 @@ private:
         return member.queuePrefix + (member.broker ? member.broker->nameOfRecorded(recorded) : recorded);
     }
 
+    /// The recorded name travels with the row, because an undo can come while other connections are open.
     void show(Job& row) const {
-        if (const Member* member = memberOf(row)) {
-            row.queue = shownName(*member, row.queue);
+        const Member* member = memberOf(row);
+        if (std::string shown = member ? shownName(*member, row.queue) : row.queue; shown != row.queue) {
+            row.storeData.insert(0, cat(renamedMark, toBase64(std::exchange(row.queue, std::move(shown))), ' '));
         }
     }
 
-    std::vector<Job> asRecorded(std::span<const Job> shown) const {
+    static std::vector<Job> asRecorded(std::span<const Job> shown) {
         std::vector<Job> rows(shown.begin(), shown.end());
         for (Job& row : rows) {
-            if (const Member* member = memberOf(row)) {
-                row.queue.erase(0, row.queue.starts_with(member->queuePrefix) ? member->queuePrefix.size() : 0);
-                row.queue = member->broker ? member->broker->recordedName(row.queue) : row.queue;
+            if (row.storeData.starts_with(renamedMark)) {
+                const std::size_t end = row.storeData.find(' ');
+                row.queue = fromBase64(row.storeData.substr(renamedMark.size(), end - renamedMark.size())).value_or(row.queue);
+                row.storeData.erase(0, end + 1);
             }
         }
         return rows;
@@ -121,6 +156,10 @@ private:
     FailureStore& m_failures;
     std::vector<Member> m_members;
     HorizonCopies m_horizon;
+    /// The last counts, and the state of the table that they are for.
+    Tally m_shown;
+    Tally m_recorded;
+    JobId m_lastId = 0;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "stores/mixed/joined_stores.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <deque>
 #include <numeric>
@@ -17,6 +18,10 @@ public:
     }
 
     void scan(const Scan& scan, const SliceVisitor& visit) override {
+        if (isAlone()) {
+            own().scan(scan, visit);
+            return;
+        }
         bool wanted = true;
         for (std::size_t index = 0; wanted && index < m_members.size(); ++index) {
             const Member& member = m_members[scan.newestFirst ? m_members.size() - 1 - index : index];
@@ -39,6 +44,9 @@ public:
     }
 
     std::vector<Job> findAll(std::span<const JobId> ids) override {
+        if (isAlone()) {
+            return own().findAll(ids);
+        }
         std::map<const Member*, std::vector<JobId>> shares;
         for (const JobId id : ids) {
             shares[&memberOf(id)].push_back(id - memberOf(id).firstId);
@@ -76,7 +84,7 @@ public:
     }
 
     bool remove(JobId id) override { return memberOf(id).store->remove(id - memberOf(id).firstId); }
-    Misses removeAll(std::span<const Job> rows) override { return changeRows(rows, &JobStore::removeAll); }
+    Misses removeAll(std::span<const Job> rows) override { return isAlone() ? own().removeAll(rows) : changeRows(rows, &JobStore::removeAll); }
     Misses restore(std::span<const Job> rows) override { return changeRows(rows, &JobStore::restore); }
 
     JobId push(const NewJob& job) override {
@@ -163,15 +171,19 @@ private:
         Shares<Job> shares;
         Misses misses;
         for (std::size_t index = 0; index < rows.size(); ++index) {
-            if (const Member& member = memberOf(rows[index].id); rows[index].id - member.firstId < idsPerConnection) {
-                shares[&member].add(index, stored(member, rows[index]));
-            } else {
+            // An undo can come while the source is open without that connection.
+            const Member& member = memberOf(rows[index].id);
+            if (rows[index].id - member.firstId >= idsPerConnection && contains(rows[index].queue, ":")) {
                 misses.emplace(index, "Its connection is not open.");
+            } else {
+                shares[&member].add(index, stored(member, rows[index]));
             }
         }
         return apply(shares, change, std::move(misses));
     }
 
+    /// Its rows then need no translation.
+    bool isAlone() const { return m_members.size() == 1 && m_members.front().firstId == 0; }
     JobStore& own() const { return *m_members.front().store; }
 
     const Member& memberOf(JobId id) const {

@@ -54,7 +54,7 @@ std::string Connection::blindSpot() const {
         return cat("Beanstalkd cannot list its jobs, so only those among ", words::number(beanstalk::browsedIds),
                    " ids are found.");
     }
-    return std::holds_alternative<sqs::Address>(place) ? "SQS does not show the jobs that wait." : "";
+    return std::holds_alternative<sqs::Address>(place) ? "SQS cannot list the jobs that wait: its queues can only be sampled or purged." : "";
 }
 
 } // namespace qs::mixed

@@ -57,7 +57,6 @@ MixedWorkspace::MixedWorkspace(std::shared_ptr<const Layout> layout, Settings se
       m_access(access),
       m_stop(std::move(stop)),
       m_tables(m_layout->tables, std::move(settings), access, m_stop),
-      m_jobs(m_tables.jobs()),
       m_failures(m_tables.failures()) {
     if (m_layout->horizon) {
         m_horizon = std::make_unique<redis::HorizonRecords>(clientFor(m_layout->horizon->address), *m_layout->horizon);
@@ -183,9 +182,9 @@ void MixedWorkspace::joinMembers() {
         }
     }
     if (m_shown.empty()) {
-        return;
+        m_shown.push_back({.retryAfter = settings().retryAfter, .store = m_tables.jobs()});
     }
-    m_jobs = m_shown.size() == 1 ? m_shown.front().store : keptIn(m_stores, joinJobs(m_shown));
+    m_jobs = m_shown.front().store ? keptIn(m_stores, joinJobs(m_shown)) : nullptr;
     HorizonCopies copies{m_failures ? m_horizon.get() : nullptr};
     for (const Connection& connection : m_layout->connections) {
         if (std::holds_alternative<redis::Place>(connection.place)) {
@@ -195,13 +194,13 @@ void MixedWorkspace::joinMembers() {
     if (!m_failures && m_horizon) {
         m_failures = keptIn(m_stores, redis::makeFailureStore(*m_horizon));
     }
-    if (m_failures && (m_shown.size() > 1 || m_shown.front().broker || copies.records)) {
+    if (m_failures) {
         m_failures = keptIn(m_stores, joinFailures(*m_failures, m_shown, std::move(copies)));
     }
 }
 
 void MixedWorkspace::sendAfter(const std::function<void()>& work) {
-    BrokerStore* own = m_shown.empty() ? nullptr : m_shown.front().broker;
+    BrokerStore* own = m_shown.front().broker;
     if (m_outerLocks) {
         m_outerLocks->keep();
     }

@@ -45,6 +45,7 @@ public:
     std::int64_t countHeld(UnixTime /*now*/) override { return std::ssize(keys(Freshness::Recent)); }
 
     bool acquire(const Lock& lock, UnixTime now) override {
+        m_keys.expire();
         const std::string script = R"(
             local owner = redis.call('get', KEYS[1])
             if owner and owner ~= ARGV[1] then return {0} end
@@ -58,6 +59,7 @@ public:
     }
 
     void release(std::string_view key, std::optional<std::string_view> owner) override {
+        m_keys.expire();
         // With phpredis's `serializer` option the owner is stored serialized.
         const std::string script = R"(
             local owner = redis.call('get', KEYS[1])
@@ -120,6 +122,7 @@ public:
             set.insert(set.end(), {"EX", lifetime});
         }
         m_client.change(set);
+        m_searches.clear();
     }
 
     void forget(std::string_view key) override { m_client.change({"DEL", cat(m_prefix, key)}); }

@@ -35,7 +35,7 @@ private:
     /// The highest turn in each queue's list.
     std::map<const std::string*, std::int64_t> m_lastTurns;
     std::uint32_t m_scanNumber = 0;
-    Pace m_pace;
+    Pace m_pace{std::chrono::milliseconds(100)};
 };
 
 /// Walks and searches queues that workers are changing meanwhile, a small page at a time.

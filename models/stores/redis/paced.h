@@ -4,17 +4,21 @@
 
 namespace qs::redis {
 
-/// Keeps a costly search to a tenth of the server's time. A cheap one is due at any moment.
+/// Keeps a search to a tenth of the server's time, unless it is `cheap`: then it is due at any moment.
 class Pace {
 public:
+    explicit Pace(std::chrono::milliseconds cheap) : m_cheap(cheap) {}
+
     bool isDue() const { return Steady::now() >= m_dueAt; }
+    void makeDue() { m_dueAt = {}; }
 
     void noteSearchSince(Steady::time_point start) {
         const Steady::duration cost = Steady::now() - start;
-        m_dueAt = cost < std::chrono::milliseconds(100) ? start : start + cost * 10;
+        m_dueAt = cost < m_cheap ? start : start + cost * 10;
     }
 
 private:
+    std::chrono::milliseconds m_cheap;
     Steady::time_point m_dueAt;
 };
 
@@ -34,8 +38,11 @@ public:
         return m_result;
     }
 
+    /// For a change of our own.
+    void expire() { m_pace.makeDue(); }
+
 private:
-    Pace m_pace;
+    Pace m_pace{std::chrono::milliseconds(20)};
     Result m_result;
 };
 

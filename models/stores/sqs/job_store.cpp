@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "stores/sqs/overflow.h"
 #include "stores/sqs/sender.h"
 
 namespace qs::sqs {
@@ -104,12 +105,13 @@ public:
                 // SQS can deliver a message twice, and only its newest receipt works.
                 if (const auto held = m_held.find(row.id); held != m_held.end()) {
                     held->second.storeData = row.storeData;
-                    if (*held->second.reservedAt + visibility() > *row.reservedAt) {
+                    // One that is no longer renewed has timed out, and is due again.
+ if (*held->second.reservedAt + (visibility() * 2 / 3) >= *row.reservedAt) {
                         continue;
                     }
                 }
                 std::erase_if(m_received, [&](const Job& other) { return other.id == row.id; });
-                m_received.push_back(withOverflow(std::move(row)));
+                m_received.push_back(m_overflow.resolved(std::move(row)));
             }
         }
         return waiting();
@@ -143,8 +145,6 @@ public:
     }
 
 private:
-    static constexpr std::string_view overflowLabel = "Payload in the cache";
-
     Seconds visibility() const { return std::min(m_settings.retryAfter, longestVisibility); }
 
     Client& writer() {
@@ -178,27 +178,12 @@ private:
         std::ranges::transform(rows, std::back_inserter(changes), [](const Job& row) { return std::pair{&row, 0}; });
         changeMessages("ChangeMessageVisibilityBatch", changes);
         for (Job& row : rows) {
-            row = withOverflow(std::move(row));
+            row = m_overflow.resolved(std::move(row));
             ++row.attempts;
             row.storeData.clear();
             row.labels.emplace_back("Sampled", words::exact(m_settings.now()));
         }
         return rows;
-    }
-
-    /// From Laravel 13.9 a message may only point at a payload in the application's cache.
-    Job withOverflow(Job row) const {
-        if (m_address.overflowStore && m_settings.application && row.payload.starts_with(R"({"@pointer":)")) {
-            if (const php::Value stored = askOverflow("get", row.payload); stored.isString()) {
-                row.labels.emplace_back(overflowLabel, std::exchange(row.payload, stored.text));
-            }
-        }
-        return row;
-    }
-
-    php::Value askOverflow(const char* action, const std::string& body) const {
-        return m_settings.application->ask(
-            "Overflow", objectOf({{"action", action}, {"body", body}, {"store", *m_address.overflowStore}}), m_stop);
     }
 
     Message prepare(const NewJob& job) override { return messageFor(job, m_address, m_settings, m_stop); }
@@ -245,8 +230,8 @@ private:
         changeMessages("DeleteMessageBatch", deletions);
         for (const Order& order : step == Step::Renew ? std::span<const Order>() : orders) {
             const auto ended = m_held.extract(order.id);
-            if (ended && step == Step::Finish && m_address.forgetsOverflow) {
-                forgetOverflow(ended.mapped());
+            if (ended && step == Step::Finish) {
+                m_overflow.forget(ended.mapped());
             }
         }
     }
@@ -266,17 +251,10 @@ private:
         if (row.attempts > 0 || isFifo(row.queue)) {
             return false;
         }
-        const std::string pointer = labelOf(row, overflowLabel);
         const Message copy{.queue = m_address.urlOf(row.queue),
-                           .payload = pointer.empty() ? row.payload : pointer,
+                           .payload = Overflow::bodyOf(row),
                            .group = labelOf(row, groupLabel)};
         return send({&copy, 1}).empty();
-    }
-
-    void forgetOverflow(const Job& row) const {
-        if (const std::string pointer = labelOf(row, overflowLabel); !pointer.empty()) {
-            askOverflow("forget", pointer);
-        }
     }
 
     const Address& m_address;
@@ -285,6 +263,7 @@ private:
     Access m_access;
     const std::stop_token& m_stop;
     Client m_client{m_address, m_stop};
+    Overflow m_overflow{m_address, m_settings, m_stop};
     /// Each with the time of its receive or its last renewal as `reservedAt`.
     std::vector<Job> m_received;
     std::map<JobId, Job> m_held;

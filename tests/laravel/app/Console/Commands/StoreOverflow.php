@@ -17,7 +17,8 @@ class StoreOverflow extends Command
     public function handle(): void
     {
         $key = 'laravel:sqs-payloads:1';
-        Cache::forever($key, json_encode(['job' => RunLog::class, 'data' => ['label' => 'overflow', 'delete' => true]]));
+        $payload = ['job' => RunLog::class, 'data' => ['label' => 'overflow', 'delete' => true]];
+        Cache::forever($key, json_encode($payload));
         file_put_contents($this->argument('file'), json_encode(['@pointer' => $key]));
     }
 }
