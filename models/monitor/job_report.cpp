@@ -75,7 +75,7 @@ JobReport reportOnRow(Job row, const Settings& settings, const ReportOptions& op
     if (options.trail.empty()) {
         const DecodedJob job(row, settings, settings.now());
         report.state = job.state();
-        report.explanation = explainState(job, settings.retryAfter);
+        report.explanation = explainState(job, settings.retryAfterOf(job.row().queue));
         report.facts = factsOf(row, report.inspection->payload());
         if (!known) {
             report.exceptions = tracedExceptions(exceptionOf(row), options.projectFolder);

@@ -192,7 +192,7 @@ private Q_SLOTS:
         COMPARE_TEXT(queuesOf({"jobs", "--json"}), "beanstalkd:default default redis:default");
         QCOMPARE(run(app, {"delete", "job", "--all", "--yes"}).status, 0);
         COMPARE_TEXT(counts(app), "0 0 0 0 0");
-        VERIFY_CONTAINS(run(app, {"undo", "--yes", "--connection=database"}).err, "Its connection is not open");
+        VERIFY_CONTAINS(run(app, {"undo", "--yes", "--connection=database"}).err, "is not open");
         run(app, {"undo", "--yes"});
         COMPARE_TEXT(queuesOf({"jobs", "--json"}), "beanstalkd:default default redis:default");
 

@@ -84,7 +84,9 @@ public:
     }
 
     bool remove(JobId id) override { return memberOf(id).store->remove(id - memberOf(id).firstId); }
-    Misses removeAll(std::span<const Job> rows) override { return isAlone() ? own().removeAll(rows) : changeRows(rows, &JobStore::removeAll); }
+    Misses removeAll(std::span<const Job> rows) override {
+        return isAlone() ? own().removeAll(rows) : changeRows(rows, &JobStore::removeAll);
+    }
     Misses restore(std::span<const Job> rows) override { return changeRows(rows, &JobStore::restore); }
 
     JobId push(const NewJob& job) override {
@@ -169,17 +171,16 @@ private:
 
     Misses changeRows(std::span<const Job> rows, Misses (JobStore::*change)(std::span<const Job>)) const {
         Shares<Job> shares;
-        Misses misses;
         for (std::size_t index = 0; index < rows.size(); ++index) {
-            // An undo can come while the source is open without that connection.
+            // An undo can come while the source is open without that connection. A miss would use it up.
             const Member& member = memberOf(rows[index].id);
             if (rows[index].id - member.firstId >= idsPerConnection && contains(rows[index].queue, ":")) {
-                misses.emplace(index, "Its connection is not open.");
-            } else {
-                shares[&member].add(index, stored(member, rows[index]));
+                throw Error(cat("The connection of the queue \"", rows[index].queue, "\" is not open."),
+                            "Name it with --connection.");
             }
+            shares[&member].add(index, stored(member, rows[index]));
         }
-        return apply(shares, change, std::move(misses));
+        return apply(shares, change, {});
     }
 
     /// Its rows then need no translation.
