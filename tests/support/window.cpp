@@ -30,6 +30,8 @@ void Window::click(const char* name) {
     if (!QTest::qWaitFor([&] { return waitFor(name).isEnabled(); }, 20000)) {
         throw Error(cat(name, " stayed disabled."));
     }
+    // A widget that has just been shown has no size until it is laid out.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QTest::mouseClick(&waitFor(name), Qt::LeftButton);
 }
 
