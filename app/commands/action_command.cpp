@@ -120,7 +120,7 @@ void ActionCommand::print(const Action& action, const ActionReport& report) cons
     const bool dryRun = m_invocation.has("dry-run");
     if (!m_invocation.wantsJson()) {
         terminal::print(printable(cat(dryRun ? "Would " + action.wording.verb : action.wording.did, ' ', action.wording.object(report.done), '.')));
-        std::ranges::for_each(report.warnings, terminal::note);
+        std::ranges::for_each(action.previewed ? std::vector<std::string>() : report.warnings, terminal::note);
         std::ranges::for_each(report.skipSummary(m_named.empty() && !dryRun ? 10 : 50), terminal::note);
     } else {
         php::JsonWriter json;

@@ -37,7 +37,7 @@ int runHistory(const Invocation& invocation) {
         return emptyHistory(invocation);
     }
     const Filter filter = invocation.filter(Filter::Rows::Text);
-    ListOutput output(invocation, {{"ID"}, {"WHEN", true}, {"STATE"}, {"ACTION", false, 60}, {"JOBS", false, 50}});
+    ListOutput output(invocation, {{"ID", true}, {"WHEN", true}, {"STATE"}, {"ACTION", false, 60}, {"JOBS", false, 50}});
     for (const HistoryEntry& entry : History(invocation.openSource().source).entries(anyNumber)) {
         if (filter.matchesText(entry.searchText())) {
             output.add([&] { return historyJson(entry); }, [&]() -> std::vector<terminal::Table::Field> {

@@ -39,6 +39,7 @@ std::string Wording::object(std::int64_t count) const {
 }
 
 void Action::narrowTo(const ActionReport& preview) {
+    previewed = true;
     std::set<std::pair<JobId, std::string_view>> left;
     for (const ActionReport::Skip& skip : preview.skipped) {
         left.emplace(skip.id, skip.name);

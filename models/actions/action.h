@@ -58,6 +58,8 @@ struct Action {
     std::vector<JobId> ids;
     std::vector<std::string> names;
     std::function<void(ActionRun&)> work;
+    /// Its preview has been seen, so warnings that are dear to find need not be found again.
+    bool previewed = false;
 
     std::size_t size() const { return ids.size() + names.size(); }
     /// Drops what a preview skipped, which its confirmation does not cover.

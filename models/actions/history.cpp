@@ -3,13 +3,14 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "payload/outgoing.h"
 #include "php/json.h"
 
 #include <QCryptographicHash>
 #include <QSaveFile>
+#include <QScopeGuard>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -65,7 +66,7 @@ std::vector<std::string> History::idsWith(std::string_view extension) const {
             ids.push_back(name.substr(m_stem.size(), name.size() - m_stem.size() - extension.size()));
         }
     }
-    std::ranges::sort(ids, std::greater());
+    std::ranges::sort(ids, std::greater(), [](const std::string& id) { return parseInteger(id); });
     return ids;
 }
 
@@ -91,6 +92,7 @@ std::optional<HistoryEntry> History::read(const std::string& id) const {
 }
 
 std::vector<HistoryEntry> History::entries(std::size_t limit) const {
+    removeExpiredHistory();
     std::vector<HistoryEntry> found;
     for (const std::string& id : idsWith(entryExtension)) {
         if (auto entry = found.size() < limit ? read(id) : std::nullopt) {
@@ -136,16 +138,22 @@ std::int64_t History::empty() const {
 }
 
 std::unique_ptr<ChangeLog> History::begin(HistoryEntry& entry) const {
-    removeExpiredHistory();
-    entry.id = orderedUuid();
+    const std::string folder = stateFolder("history");
+    const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    const auto closeFolder = qScopeGuard([&] { close(descriptor); });
+    // Entries are counted, not dated, so that their order survives a clock that is set back.
+    flock(descriptor, LOCK_EX);
+    std::int64_t highest = 0;
+    for (const std::string_view extension : {entryExtension, changesExtension, openExtension}) {
+        const std::vector<std::string> ids = idsWith(extension);
+        highest = std::max(highest, ids.empty() ? 0 : parseInteger(ids.front()).value_or(0));
+    }
+    entry.id = cat(highest + 1);
     entry.at = systemTime();
     auto log = ChangeLog::open(pathOf(entry.id, openExtension), true);
     update(entry);
     // The names of new files last only once their folder is on the disk.
-    if (const int folder = ::open(stateFolder("history").c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    fsync(descriptor);
     return log;
 }
 
@@ -164,8 +172,9 @@ void History::drop(const HistoryEntry& entry) const {
 
 void History::note(std::string action, std::string summary, std::int64_t done) const {
     try {
-        removeExpiredHistory();
-        update({.id = orderedUuid(), .at = systemTime(), .action = std::move(action), .summary = std::move(summary), .done = done, .state = HistoryEntry::State::Done});
+        HistoryEntry entry{.action = std::move(action), .summary = std::move(summary), .done = done, .state = HistoryEntry::State::Done};
+        const auto log = begin(entry);
+        end(entry, *log);
     } catch (const Error&) {
         // The action itself has succeeded, and must be reported so.
         return;
@@ -178,6 +187,7 @@ std::unique_ptr<ChangeLog> History::changesOf(const HistoryEntry& entry) const {
 }
 
 std::vector<HistoryEntry> History::unsettled() const {
+    removeExpiredHistory();
     std::vector<HistoryEntry> found;
     for (const std::string& id : idsWith(openExtension)) {
         if (auto entry = read(id); entry && entry->state != HistoryEntry::State::Running) {

@@ -8,7 +8,7 @@ namespace qs {
 struct HistoryEntry {
     enum class State { Running, Interrupted, Done, Undone };
 
-    /// Sorts by time.
+    /// A number that goes up.
     std::string id;
     UnixTime at = 0;
     /// The command's name.
@@ -40,7 +40,7 @@ public:
 
     explicit History(const Source& source);
 
-    /// Newest first.
+    /// Newest first. This and unsettled() also remove what is past the retention, of every source.
     std::vector<HistoryEntry> entries(std::size_t limit) const;
     /// With no id, the newest that can be undone. Throws when there is none.
     HistoryEntry entryToUndo(const std::string& id) const;
@@ -48,7 +48,6 @@ public:
     /// Leaves actions that are running or not yet tidied up. Returns the number of entries removed.
     std::int64_t empty() const;
 
-    /// Also removes what is older than the retention, of every source.
     std::unique_ptr<ChangeLog> begin(HistoryEntry& entry) const;
     /// The changes are dropped unless the entry says that they are saved, or its last step is still open.
     void end(const HistoryEntry& entry, const ChangeLog& log) const;

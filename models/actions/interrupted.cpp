@@ -68,6 +68,16 @@ StepState judgeStep(Workspace& workspace, const Change& change, ChangeLog& log) 
     return workersMayHaveTaken(workspace, change) ? StepState::Doubtful : StepState::Committed;
 }
 
+std::int64_t rowsChangedIn(ChangeLog& log) {
+    std::size_t rows = 0;
+    for (std::size_t step = 0; step < log.size(); ++step) {
+        const Change change = log.stateOf(step) == StepState::Abandoned ? Change() : log.read(step);
+        rows += change.removed.empty() ? change.placed.size() + change.releasedLocks.size() + change.removedBatches.size() + change.alteredBatches.size()
+                                       : change.removed.size() - std::set(change.spared.begin(), change.spared.end()).size();
+    }
+    return static_cast<std::int64_t>(rows);
+}
+
 } // namespace
 
 bool hasSameCounters(const Batch& one, const Batch& other) {
@@ -115,11 +125,10 @@ std::vector<std::string> finishInterrupted(Workspace& workspace, const History& 
             }
             log->mark(step, judgeStep(workspace, change, *log));
         }
-        std::int64_t kept = 0;
-        for (std::size_t step = 0; step < log->size(); ++step) {
-            kept += log->stateOf(step) == StepState::Abandoned ? 0 : 1;
+        if (entry.saved) {
+            entry.done = rowsChangedIn(*log);
+            entry.saved = entry.done > 0;
         }
-        entry.saved = entry.saved && kept > 0;
         history.end(entry, *log);
     }
     return notices;

@@ -23,7 +23,11 @@ std::optional<Seconds> originalWindow(const Payload& payload, UnixTime deadline)
 class Retrying {
 public:
     Retrying(ActionRun& run, const RetryOptions& options)
-        : m_run(run), m_workspace(run.workspace), m_options(options), m_warnings(run.workspace), m_startedAt(m_workspace.settings().now()) {}
+        : m_run(run), m_workspace(run.workspace), m_options(options),  m_startedAt(m_workspace.settings().now()) {
+ if (!run.action.previewed && !run.action.ids.empty()) {
+ m_warnings.emplace(m_workspace);
+ }
+ }
 
     void retryAll() {
         const auto retry = [this](std::vector<Job>& rows) { retryChunk(rows); };
@@ -32,7 +36,7 @@ public:
         m_run.forEachChunk(JobKind::Failed, std::exchange(m_overdue, {}), retry, [this](std::span<const JobId> ids) {
             m_windows = askAboutJobs(m_workspace, JobKind::Failed, ids, "retryWindow");
         });
-        std::ranges::move(m_warnings.lines(), std::back_inserter(m_run.report.warnings));
+        std::ranges::move(m_warnings ? m_warnings->lines() : std::vector<std::string>(), std::back_inserter(m_run.report.warnings));
     }
 
 private:
@@ -114,7 +118,9 @@ private:
         } catch (const Error& error) {
             return error.withAdvice();
         }
-        m_warnings.see(payload);
+        if (m_warnings) {
+ m_warnings->see(payload);
+ }
         ++m_position;
         std::string uuid(payload.uuid());
         outgoing[row.id] = {m_run.isPreview() ? "" : retriedPayload(std::move(payload.envelope), renewed), std::move(uuid), due};
@@ -129,7 +135,7 @@ private:
     ActionRun& m_run;
     Workspace& m_workspace;
     const RetryOptions& m_options;
-    RetryWarnings m_warnings;
+    std::optional<RetryWarnings> m_warnings;
     UnixTime m_startedAt;
     std::int64_t m_position = 0;
     std::vector<JobId> m_overdue;

@@ -51,6 +51,9 @@ void Background::serve(const std::stop_token& quit) {
 void Background::perform(const Item& item) {
     Context context(*this, item.stop.get_token());
     const auto report = [&](const Error& error) { context.post([failed = item.failed, error] { failed(error); }); };
+    if (m_forget.exchange(false)) {
+        m_workspace.reset();
+    }
     try {
         item.work(context);
     } catch (const Cancelled&) {

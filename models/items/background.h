@@ -5,6 +5,7 @@
 
 #include <QObject>
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -56,6 +57,9 @@ public:
     explicit Background(Opener open = {});
     ~Background() override;
 
+    /// The next piece of work opens a new workspace, and so sees the tables as they are then.
+    void forgetWorkspace() { m_forget = true; }
+
     /// `work(Context&)` runs in the background; then `done(result)` or `failed(error)` runs on the GUI thread.
     template <typename Work, typename Done>
     [[nodiscard]] Ticket run(Work work, Done done, ErrorHandler failed) {
@@ -80,6 +84,7 @@ private:
 
     Opener m_open;
     std::unique_ptr<Workspace> m_workspace;
+    std::atomic<bool> m_forget = false;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
     std::deque<Item> m_items;

@@ -25,6 +25,7 @@ public:
     /// While a page shows it, it is renewed sooner.
     void setWatched(const void* page, bool watched);
     void renew();
+    Background& background() { return m_background; }
     /// Ends the one under way, and makes no other until renew().
     void cancel();
     bool isCancelled() const { return m_cancelled; }

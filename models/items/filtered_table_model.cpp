@@ -43,7 +43,7 @@ void FilteredTableModel::reload() {
     const auto ended = [this, startedAt = Steady::now()](std::optional<Error> trouble) {
         m_trouble = std::move(trouble);
         m_reading = m_loading = false;
-        m_nextReadAt = Steady::now() + (Steady::now() - startedAt) * 10;
+        m_nextReadAt = Steady::now() + (Steady::now() - startedAt) * 40;
         Q_EMIT statusChanged();
     };
     m_request.snapshot = m_session.snapshot();

@@ -7,6 +7,10 @@ Background::Opener opener(const Source& source, Access access) {
     return [&source, access](const std::stop_token& stop) { return source.open(access, stop); };
 }
 
+std::array<bool, 4> tablesOf(const Snapshot& snapshot) {
+    return {snapshot.lastJobId.has_value(), snapshot.lastFailureId.has_value(), snapshot.unfinishedBatches.has_value(), snapshot.heldLocks.has_value()};
+}
+
 } // namespace
 
 Session::Session(OpenedSource opened)
@@ -19,34 +23,62 @@ Session::Session(OpenedSource opened)
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Session::refresh);
+    m_silenceTimer.setSingleShot(true);
+    connect(&m_silenceTimer, &QTimer::timeout, this, [this] {
+        m_trouble = Error(m_opened.source.name + " has not answered for a while.", "It may be overloaded, or a table may be locked.");
+        Q_EMIT updated();
+    });
     m_trafficTimer.setInterval(std::chrono::seconds(1));
     connect(&m_trafficTimer, &QTimer::timeout, this, &Session::dispatchTraffic);
     refresh();
 }
 
 void Session::refresh() {
+    using namespace std::chrono_literals;
     m_refreshTimer.stop();
     const auto startedAt = Steady::now();
+    if (m_snapshot) {
+        m_silenceTimer.start(std::chrono::duration_cast<std::chrono::milliseconds>(5s + (m_snapshotCost * 5)));
+        // A migration may have created a table that was missing.
+        if (std::ranges::count(tablesOf(*m_snapshot), false) > 0 && m_snapshot->revision != m_revisionAtOpening && startedAt - m_openedAt > 10s) {
+            m_monitor.forgetWorkspace();
+        }
+    }
     m_refreshing = m_monitor.run(
         [this](Background::Context& context) {
             Workspace& workspace = context.workspace();
             if (context.openedAnew()) {
                 m_taker.forget();
             }
-            return m_taker.take(workspace);
+            return std::pair(m_taker.take(workspace), context.openedAnew());
         },
-        [this, startedAt](Snapshot snapshot) {
-            m_snapshotAt = Steady::now();
-            m_trend.add(snapshot, toSeconds(m_snapshotAt.time_since_epoch()));
-            m_snapshot = std::move(snapshot);
-            m_trouble.reset();
-            m_diagnostician.follow(*m_snapshot);
-            scheduleRefresh(startedAt);
+        [this, startedAt](std::pair<Snapshot, bool> taken) {
+            m_snapshotCost = m_trouble ? m_snapshotCost : Steady::now() - startedAt;
+            accept(std::move(taken.first), taken.second);
+            scheduleRefresh(m_snapshotCost);
         },
         [this](const Error& error) {
             m_trouble = error;
-            scheduleRefresh(Steady::now());
+            scheduleRefresh({});
         });
+}
+
+void Session::accept(Snapshot snapshot, bool reopened) {
+    m_snapshotAt = Steady::now();
+    if (reopened) {
+        m_openedAt = m_snapshotAt;
+        m_revisionAtOpening = snapshot.revision;
+    }
+    // The other threads may still be reading a file that has been replaced, or tables that have been migrated.
+    if (reopened && m_snapshot && (m_trouble || tablesOf(snapshot) != tablesOf(*m_snapshot))) {
+        for (Background* reader : {&m_scanner, &m_fetcher, &m_analyst, &m_diagnostician.background()}) {
+            reader->forgetWorkspace();
+        }
+    }
+    m_trend.add(snapshot, toSeconds(m_snapshotAt.time_since_epoch()));
+    m_snapshot = std::move(snapshot);
+    m_trouble.reset();
+    m_diagnostician.follow(*m_snapshot);
 }
 
 void Session::setLocked(bool locked) {
@@ -69,8 +101,9 @@ void Session::setTraffic(bool on) {
     }
 }
 
-void Session::scheduleRefresh(Steady::time_point startedAt) {
-    m_refreshTimer.start(pauseAfterSnapshot(Steady::now() - startedAt));
+void Session::scheduleRefresh(Steady::duration cost) {
+    m_silenceTimer.stop();
+    m_refreshTimer.start(pauseAfterSnapshot(cost));
     Q_EMIT updated();
 }
 

@@ -51,6 +51,8 @@ public:
             failed(error);
             return {};
         }
+        // A migration may have added a column since, which a deleted row must take along.
+        m_writer.forgetWorkspace();
         return m_writer.run(std::move(work), std::move(done), std::move(failed));
     }
 
@@ -64,7 +66,8 @@ Q_SIGNALS:
     void trafficDispatched(const std::vector<qs::Dispatched>& receipts);
 
 private:
-    void scheduleRefresh(Steady::time_point startedAt);
+    void accept(Snapshot snapshot, bool reopened);
+    void scheduleRefresh(Steady::duration cost);
     void dispatchTraffic();
 
     OpenedSource m_opened;
@@ -75,6 +78,11 @@ private:
     Trend m_trend;
     /// Used on the monitor's thread alone.
     SnapshotTaker m_taker;
+    /// When the monitor last looked for the tables, and the revision then.
+    Steady::time_point m_openedAt;
+    std::int64_t m_revisionAtOpening = 0;
+    Steady::duration m_snapshotCost{};
+    QTimer m_silenceTimer;
     QTimer m_refreshTimer;
     QTimer m_trafficTimer;
     std::int64_t m_trafficSecond = 0;

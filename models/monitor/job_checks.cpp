@@ -38,15 +38,15 @@ JobChecks::JobChecks(Workspace& workspace, Problems& problems)
 
 void JobChecks::see(const DecodedJob& job) {
     const Job& row = job.row();
-    const Payload& payload = job.payload();
+    const auto [readable, timeout] = glance::soundness(job);
     const Settings& settings = m_workspace.settings();
-    if (!payload.isReadable() && !(payload.encrypted && settings.keys.isEmpty())) {
+    if (!readable && !(job.payload().encrypted && settings.keys.isEmpty())) {
         m_problems.add("unreadable-payload", [&] {
-            return Finding{cat(row.id), cat("Job ", row.id, " on ", row.queue, ": ", payload.problem)};
+            return Finding{cat(row.id), cat("Job ", row.id, " on ", row.queue, ": ", job.payload().problem)};
         });
     }
-    if (!payload.uuid().empty()) {
-        m_uuids.emplace_back(std::hash<std::string_view>()(payload.uuid()), row.id);
+    if (const std::string_view uuid = glance::uuid(job); !uuid.empty()) {
+        m_uuids.emplace_back(std::hash<std::string_view>()(uuid), row.id);
     }
     if (row.reservedAt) {
         checkReservation(job);
@@ -57,9 +57,10 @@ void JobChecks::see(const DecodedJob& job) {
                                      words::number(m_mostAttempts), '.'));
         });
     }
-    if (const auto timeout = payload.envelope["timeout"].toInteger();
-        timeout == 0 || timeout >= settings.retryAfterOf(row.queue)) {
-        ++m_longRunners.try_emplace(shortNameOf(payload), LongRunner{row.id, *timeout}).first->second.jobs;
+    if (timeout == 0 || timeout >= settings.retryAfterOf(row.queue)) {
+        ++m_longRunners
+              .try_emplace(std::string(php::shortClass(glance::displayName(job))), LongRunner{row.id, *timeout})
+              .first->second.jobs;
     }
 }
 

@@ -1,6 +1,10 @@
 #include "queue/glance.h"
 
 #include "base/text.h"
+#include "php/skim.h"
+#include "queue/scan.h"
+
+#include <cstring>
 
 namespace qs::glance {
 namespace {
@@ -16,19 +20,21 @@ bool hasStockLayout(std::string_view bytes) {
 
 /// The JSON string that `bytes` start inside of, unless it has escapes other than those of a class name.
 std::optional<std::string> plainString(std::string_view bytes) {
-    std::string text;
-    for (std::size_t stop = bytes.find_first_of("\"\\"); stop != notFound; stop = bytes.find_first_of("\"\\")) {
-        text += bytes.substr(0, stop);
-        if (bytes[stop] == '"') {
-            return text.empty() ? std::nullopt : std::optional(text);
+    std::string text(bytes.substr(0, bytes.find('"')));
+    auto kept = text.begin();
+    for (auto byte = text.begin(); byte != text.end(); *kept++ = *byte++) {
+        if (*byte == '\\' && (++byte == text.end() || *byte != '\\')) {
+            return std::nullopt;
         }
-        if (!bytes.substr(stop).starts_with(R"(\\)")) {
-            break;
-        }
-        text += '\\';
-        bytes.remove_prefix(stop + 2);
     }
-    return std::nullopt;
+    text.erase(kept, text.end());
+    return text.empty() ? std::nullopt : std::optional(std::move(text));
+}
+
+/// Quicker than find(), which stops at each occurrence of the first character.
+std::size_t positionOf(std::string_view bytes, std::string_view part, std::size_t from = 0) {
+    const void* found = memmem(bytes.data() + from, bytes.size() - from, part.data(), part.size());
+    return found ? static_cast<std::size_t>(static_cast<const char*>(found) - bytes.data()) : notFound;
 }
 
 } // namespace
@@ -40,14 +46,15 @@ std::string_view uuid(const DecodedJob& job) {
 
 std::string displayName(const DecodedJob& job) {
     const std::string_view bytes = job.row().payload;
-    auto name = hasStockLayout(bytes) ? plainString(bytes.substr(opening.size() + uuidLength + afterUuid.size())) : std::nullopt;
+    auto name = hasStockLayout(bytes) ? plainString(bytes.substr(opening.size() + uuidLength + afterUuid.size()))
+                                      : std::nullopt;
     return name ? std::move(*name) : std::string(job.payload().displayName());
 }
 
 std::string commandClass(const DecodedJob& job) {
     constexpr std::string_view field = R"("data":{"commandName":")";
     const std::string_view bytes = job.row().payload;
-    const std::size_t at = hasStockLayout(bytes) ? bytes.find(field) : notFound;
+    const std::size_t at = hasStockLayout(bytes) ? positionOf(bytes, field) : notFound;
     auto name = at == notFound ? std::nullopt : plainString(bytes.substr(at + field.size()));
     return name ? std::move(*name) : std::string(job.payload().commandClass());
 }
@@ -55,14 +62,25 @@ std::string commandClass(const DecodedJob& job) {
 bool mayBeInBatch(const Job& row) {
     constexpr std::string_view field = "batchId";
     const std::string_view bytes = row.payload;
-    for (std::size_t at = bytes.find(field); at != notFound; at = bytes.find(field, at + 1)) {
+    for (std::size_t at = positionOf(bytes, field); at != notFound; at = positionOf(bytes, field, at + 1)) {
         const std::size_t value = bytes.find_first_not_of("\\\";: ", at + field.size());
         if (value != notFound && bytes[value] != 'N' && !bytes.substr(value).starts_with("null")) {
             return true;
         }
     }
-    // How every ciphertext starts.
-    return contains(bytes, "eyJpdiI6");
+    return contains(bytes, Narrowing::ciphertextStart);
+}
+
+Soundness soundness(const DecodedJob& job) {
+    const std::string_view bytes = job.row().payload;
+    const auto skimmed =
+        contains(bytes.substr(0, 400), R"("job":"Illuminate\\Queue\\CallQueuedHandler@call")") && hasStockLayout(bytes)
+            ? php::skimJson(bytes, "/data/command", "/timeout")
+            : std::nullopt;
+    if (skimmed && skimmed->text && skimmed->text->starts_with("O:") && php::isPlainlySerialized(*skimmed->text)) {
+        return {true, skimmed->integer};
+    }
+    return {job.payload().isReadable(), job.payload().envelope["timeout"].toInteger()};
 }
 
 } // namespace qs::glance

@@ -11,4 +11,11 @@ std::string commandClass(const DecodedJob& job);
 /// False only when it certainly belongs to none.
 bool mayBeInBatch(const Job& row);
 
+struct Soundness {
+    bool readable = false;
+    std::optional<Seconds> timeout;
+};
+
+Soundness soundness(const DecodedJob& job);
+
 } // namespace qs::glance

@@ -1,5 +1,7 @@
 #include "queue/survey.h"
 
+#include "queue/read_ahead.h"
+
 namespace qs {
 
 void surveyJobs(Workspace& workspace, JobKind kind, const std::function<void(const DecodedJob&)>& visit) {
@@ -8,9 +10,13 @@ void surveyJobs(Workspace& workspace, JobKind kind, const std::function<void(con
     if (!list) {
         return;
     }
-    const auto offer = [&](Job& row) { visit({std::move(row), workspace.settings(), workspace.settings().now()}); };
+    const Settings& settings = workspace.settings();
+    const auto offer = [&](Job& row) {
+        const DecodedJob job(std::move(row), settings, settings.now());
+        visit(job);
+    };
     JobId highestSeen = 0;
-    list->scan({.detail = Detail::Payload}, [&](std::vector<Job>& slice) {
+    scanAhead(*list, {.detail = Detail::Payload}, [&](std::vector<Job>& slice) {
         for (Job& row : slice) {
             highestSeen = std::max(highestSeen, row.id);
             offer(row);
@@ -45,7 +51,8 @@ std::string whyJobsMayBeUnseen(Workspace& workspace) {
         return "The application's queue is not in this database.";
     }
     // Every new application has a jobs table, also one whose queue is in Redis.
-    const bool unused = !settings.application && workspace.jobs()->joinsTransaction() && workspace.jobs()->lastId() == 0;
+    const bool unused =
+        !settings.application && workspace.jobs()->joinsTransaction() && workspace.jobs()->lastId() == 0;
     return unused ? "The jobs table has never had a row, so the application's queue may be elsewhere." : "";
 }
 

@@ -1,4 +1,5 @@
 #include "monitor/diagnosis.h"
+#include "queue/glance.h"
 #include "support/actions.h"
 #include "support/laravel.h"
 #include "support/suite.h"
@@ -243,6 +244,29 @@ private Q_SLOTS:
         COMPARE_TEXT(findings(app), "");
         app.query("UPDATE jobs SET payload = substr(payload, 1, 300) WHERE id = 2");
         COMPARE_TEXT(findings(app), "unreadable-payload:2");
+    }
+
+    void skimmingPassesNoPayloadThatCannotBeRead() {
+        Dice dice(13);
+        const Settings settings;
+        const Database database;
+        database.dispatch(
+            {R"({"job": "A", "timeout": 5, "arguments": {"a": [1, -2.5, true, null, {"b": "é\"x"}], "private:c": {"$model": "U", "id": 3}}})"});
+        const Job whole = *database.workspace()->requireJobs().find(1);
+        int damaged = 0;
+        for (int round = 0; round < 20'000; ++round) {
+            Job row = whole;
+            row.payload.replace(static_cast<std::size_t>(dice.below(static_cast<int>(row.payload.size()))),
+                                static_cast<std::size_t>(dice.below(2)),
+                                dice.pick({"", "1", "-", ":", ";", "}", "{", "\\", "\"", "s", "N", "O", " ", "."}));
+            const Payload payload = readPayload(row.payload, {});
+            const glance::Soundness glanced = glance::soundness({row, settings, 0});
+            QVERIFY2(glanced.readable == payload.isReadable() &&
+                         glanced.timeout == payload.envelope["timeout"].toInteger(),
+                     row.payload.c_str());
+            damaged += glanced.readable ? 0 : 1;
+        }
+        QVERIFY(damaged > 5000 && damaged < 19'000);
     }
 
     void aHealthyBusyQueueHasNoFinding_data() { addDriverRows(); }

@@ -88,6 +88,7 @@ private Q_SLOTS:
             const Payload payload = readPayload(job.row().payload, {});
             COMPARE_TEXT(cat(glance::uuid(job), glance::displayName(job), glance::commandClass(job)),
                          cat(payload.uuid(), payload.displayName(), payload.commandClass()));
+            QCOMPARE(glance::soundness(job).timeout, payload.envelope["timeout"].toInteger());
             QVERIFY(payload.batchId().empty() || glance::mayBeInBatch(job.row()));
         });
     }

@@ -264,6 +264,8 @@ private:
             throw StoreError(cat(m_path, " is damaged."), "Copy it, then run `PRAGMA integrity_check` in sqlite3.");
         case SQLITE_FULL:
             throw StoreError(cat("The disk that holds ", m_path, " is full."));
+        case SQLITE_IOERR:
+            throw StoreError(cat(m_path, " cannot be read or written."), "Its disk may be full or failing.");
         default:
             throw StoreError(cat(m_path, ": ", sqlite3_errmsg(m_database.get()), '.'));
         }
