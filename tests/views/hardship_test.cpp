@@ -28,7 +28,7 @@ private Q_SLOTS:
         database.addFailures(3000);
         database.query("VACUUM");
         const std::uintmax_t size = std::filesystem::file_size(database.path());
-        const Finished retry = withFilesUpTo(size + 100'000, {"retry", database.path(), "--all", "--yes"});
+        const Finished retry = withFilesUpTo(size, {"retry", database.path(), "--all", "--yes"});
         QCOMPARE(retry.status, 1);
         VERIFY_CONTAINS(retry.err, "disk");
         const std::string rows = "SELECT count(*), count(DISTINCT payload ->> 'uuid') FROM (SELECT payload FROM jobs UNION ALL SELECT payload FROM failed_jobs)";
