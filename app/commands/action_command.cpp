@@ -44,15 +44,20 @@ Filter checkedChoice(const Invocation& invocation, bool hasNames, std::optional<
 
 std::vector<std::string> argumentsFrom(const Invocation& invocation, std::size_t first) {
     std::vector<std::string> arguments = invocation.arguments();
-    arguments.erase(arguments.begin(), arguments.begin() + static_cast<std::ptrdiff_t>(std::min(first, arguments.size())));
+    arguments.erase(arguments.begin(),
+                    arguments.begin() + static_cast<std::ptrdiff_t>(std::min(first, arguments.size())));
     return arguments;
 }
 
 } // namespace
 
 ActionCommand::ActionCommand(const Invocation& invocation, std::size_t firstSubject, std::optional<Filter::Rows> rows)
-    : m_invocation(invocation), m_named(argumentsFrom(invocation, firstSubject)), m_filter(checkedChoice(invocation, !m_named.empty(), rows)),
-      m_opened(invocation.openSource()), m_workspace(m_opened.source.open(invocation.has("dry-run") ? Access::Read : Access::Write)), m_history(m_opened.source) {
+    : m_invocation(invocation),
+      m_named(argumentsFrom(invocation, firstSubject)),
+      m_filter(checkedChoice(invocation, !m_named.empty(), rows)),
+      m_opened(invocation.openSource()),
+      m_workspace(m_opened.source.open(invocation.has("dry-run") ? Access::Read : Access::Write)),
+      m_history(m_opened.source) {
     if (!invocation.has("dry-run")) {
         std::ranges::for_each(finishInterrupted(*m_workspace, m_history), terminal::note);
     }
@@ -61,6 +66,9 @@ ActionCommand::ActionCommand(const Invocation& invocation, std::size_t firstSubj
 std::vector<JobId> ActionCommand::chooseJobs(JobKind kind) {
     m_workspace->requireList(kind);
     if (m_named.empty()) {
+        if (kind == JobKind::Waiting && m_opened.source.hasQueueControls) {
+            terminal::note(m_opened.source.settings.unseenJobs);
+        }
         return listIds(*m_workspace, {.kind = kind, .filter = m_filter});
     }
     std::vector<JobId> ids;
@@ -88,16 +96,20 @@ int ActionCommand::run(Action action, Asks asks) {
     if (action.size() == 0 && !m_allFound) {
         return 1;
     }
-    if (asks == Asks::UnlessNamed && m_named.empty() && action.size() > 0 && !dryRun && !m_invocation.has("yes") && !isConfirmed(action)) {
+    if (asks == Asks::UnlessNamed && m_named.empty() && action.size() > 0 && !dryRun && !m_invocation.has("yes") &&
+        !isConfirmed(action)) {
         terminal::note("Nothing was changed.");
         return 1;
     }
     const auto showProgress = [&](std::size_t done) {
-        terminal::showProgress(cat(words::number(static_cast<std::int64_t>(done)), action.size() > 0 ? " of " + words::number(static_cast<std::int64_t>(action.size())) : ""));
+        terminal::showProgress(
+            cat(words::number(static_cast<std::int64_t>(done)),
+                action.size() > 0 ? " of " + words::number(static_cast<std::int64_t>(action.size())) : ""));
         return cancelRequested == 0;
     };
     cancelOnInterrupt();
-    const ActionReport report = dryRun ? preview(action, *m_workspace, showProgress) : perform(action, *m_workspace, m_history, showProgress);
+    const ActionReport report =
+        dryRun ? preview(action, *m_workspace, showProgress) : perform(action, *m_workspace, m_history, showProgress);
     terminal::showProgress("");
     print(action, report);
     return m_allFound && report.skipped.empty() && report.interruption.empty() ? 0 : 1;
@@ -105,7 +117,9 @@ int ActionCommand::run(Action action, Asks asks) {
 
 /// Drops from the action what the question leaves out.
 bool ActionCommand::isConfirmed(Action& action) {
-    const auto phrase = [&] { return cat(action.wording.verb, ' ', action.wording.object(static_cast<std::int64_t>(action.size()))); };
+    const auto phrase = [&] {
+        return cat(action.wording.verb, ' ', action.wording.object(static_cast<std::int64_t>(action.size())));
+    };
     if (!terminal::canAsk()) {
         throw UsageError(cat("This would ", phrase(), '.'), "Add --yes to go ahead, or --dry-run to look first.");
     }
@@ -119,17 +133,35 @@ bool ActionCommand::isConfirmed(Action& action) {
 void ActionCommand::print(const Action& action, const ActionReport& report) const {
     const bool dryRun = m_invocation.has("dry-run");
     if (!m_invocation.wantsJson()) {
-        terminal::print(printable(cat(dryRun ? "Would " + action.wording.verb : action.wording.did, ' ', action.wording.object(report.done), '.')));
+        terminal::print(printable(cat(dryRun ? "Would " + action.wording.verb : action.wording.did, ' ',
+                                      action.wording.object(report.done), '.')));
         std::ranges::for_each(action.previewed ? std::vector<std::string>() : report.warnings, terminal::note);
         std::ranges::for_each(report.skipSummary(m_named.empty() && !dryRun ? 10 : 50), terminal::note);
     } else {
         php::JsonWriter json;
-        json.beginObject().key("action").string(action.name).key("dry_run").boolean(dryRun).key("done").integer(report.done).key("skipped").beginList();
+        json.beginObject()
+            .key("action")
+            .string(action.name)
+            .key("dry_run")
+            .boolean(dryRun)
+            .key("done")
+            .integer(report.done)
+            .key("skipped")
+            .beginList();
         for (const ActionReport::Skip& skip : report.skipped) {
             json.beginObject().key("id");
-            (skip.name.empty() ? json.integer(skip.id) : json.string(skip.name)).key("reason").string(skip.reason).endObject();
+            (skip.name.empty() ? json.integer(skip.id) : json.string(skip.name))
+                .key("reason")
+                .string(skip.reason)
+                .endObject();
         }
-        terminal::print(json.endList().key("warnings").strings(report.warnings).key("undo").stringOrNull(report.undoId).endObject().take());
+        terminal::print(json.endList()
+                            .key("warnings")
+                            .strings(report.warnings)
+                            .key("undo")
+                            .stringOrNull(report.undoId)
+                            .endObject()
+                            .take());
     }
     if (!report.skippedFor(deadlineUnknownReason).empty()) {
         terminal::note("--retry-for SECONDS gives such jobs a new deadline.");
@@ -142,22 +174,30 @@ void ActionCommand::print(const Action& action, const ActionReport& report) cons
     }
 }
 
-Command actionCommand(std::string name, std::string usage, std::string summary, bool chooses, QList<QCommandLineOption> options,
-                      std::function<int(const Invocation&)> run) {
+Command actionCommand(std::string name, std::string usage, std::string summary, bool chooses,
+                      QList<QCommandLineOption> options, std::function<int(const Invocation&)> run) {
     if (chooses) {
-        options << QCommandLineOption("filter", "Every row that matches.", "QUERY") << QCommandLineOption("all", "Every row.");
+        options << QCommandLineOption("filter", "Every row that matches.", "QUERY")
+                << QCommandLineOption("all", "Every row.");
         usage += " ID... | --filter QUERY | --all";
     }
-    options << QCommandLineOption("dry-run", "Say what would happen, and change nothing.") << QCommandLineOption("yes", "Do not ask first.");
-    return {.name = std::move(name), .usage = usage + " [--dry-run] [--yes]", .summary = std::move(summary), .leastArguments = 1,
-            .mostArguments = anyNumber, .options = std::move(options), .run = std::move(run)};
+    options << QCommandLineOption("dry-run", "Say what would happen, and change nothing.")
+            << QCommandLineOption("yes", "Do not ask first.");
+    return {.name = std::move(name),
+            .usage = usage + " [--dry-run] [--yes]",
+            .summary = std::move(summary),
+            .leastArguments = 1,
+            .mostArguments = anyNumber,
+            .options = std::move(options),
+            .run = std::move(run)};
 }
 
 std::optional<Seconds> durationOption(const Invocation& invocation, const char* option) {
     const auto text = invocation.text(option);
     const auto seconds = text ? parseDuration(*text) : std::nullopt;
     if (text && !seconds) {
-        throw UsageError(cat("--", option, " must be a length of time up to ten years, not \"", *text, "\"."), "Write 90s, 15m, 2h or 7d.");
+        throw UsageError(cat("--", option, " must be a length of time up to ten years, not \"", *text, "\"."),
+                         "Write 90s, 15m, 2h or 7d.");
     }
     return seconds;
 }

@@ -33,7 +33,11 @@ std::vector<terminal::Table::Field> jobFields(const DecodedJob& job) {
 int listJobs(const Invocation& invocation, JobKind kind, std::vector<terminal::Table::Heading> headings) {
     const Filter filter = invocation.filter(Filter::Rows::Jobs);
     ListOutput output(invocation, std::move(headings));
-    const auto workspace = invocation.openSource().source.open(Access::Read);
+    const ResolvedSource source = invocation.openSource().source;
+    const auto workspace = source.open(Access::Read);
+    if (kind == JobKind::Waiting && source.hasQueueControls) {
+        terminal::note(source.settings.unseenJobs);
+    }
     forEachMatch(*workspace, kind, filter, {.newestFirst = kind == JobKind::Failed}, [&](const DecodedJob& job) {
         return output.add([&] { return jobJson(job); }, [&] { return jobFields(job); });
     });

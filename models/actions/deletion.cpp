@@ -2,6 +2,9 @@
 
 #include "actions/action_run.h"
 #include "actions/settlement.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/words.h"
 
 namespace qs {
 namespace {
@@ -10,10 +13,13 @@ Action deletion(JobKind kind, std::vector<JobId> ids, bool settles) {
     const auto work = [kind, settles](ActionRun& run) {
         Workspace& workspace = run.workspace;
         JobList& list = workspace.requireList(kind);
-        Settlement settlement(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(), run.isPreview());
+        Settlement settlement(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(),
+                              run.isPreview());
         run.forEachChunk(kind, run.action.ids, [&](std::vector<Job>& rows) {
             const Moment moment = workspace.moment();
-            run.skipWhere(rows, [&](const Job& row) { return moment.stateOf(row) == JobState::Reserved ? Objection(runningReason) : std::nullopt; });
+            run.skipWhere(rows, [&](const Job& row) {
+                return moment.stateOf(row) == JobState::Reserved ? Objection(runningReason) : std::nullopt;
+            });
             std::vector<JobId> spared;
             if (!run.isPreview() && !rows.empty()) {
                 Change removal{.kind = kind, .removed = std::move(rows), .witness = run.nextId()};
@@ -63,6 +69,15 @@ Action clearQueueAction(Workspace& workspace, const std::string& queue) {
     Action action = deleteAction(JobKind::Waiting, std::move(ids));
     action.name = "clear";
     action.wording.tail = " of " + queue;
+    if (!workspace.brokers().empty() && !workspace.settings().unseenJobs.empty()) {
+        CountsByQueue counts;
+        workspace.requireJobs().count(workspace.moment(), counts);
+        if (const std::int64_t unlisted = counts[queue].waiting() - std::ssize(action.ids); unlisted > 0) {
+            throw Error(cat("Nothing was deleted, because ", words::count(unlisted, "job"), " of ", queue,
+                            " cannot be listed."),
+                        workspace.settings().unseenJobs);
+        }
+    }
     return action;
 }
 

@@ -97,6 +97,8 @@ JobListModel::JobListModel(Session& session, JobKind kind, QObject* parent)
         m_progress = m_progress.value_or(0);
         Q_EMIT progressed();
     });
+    m_endsTimer.setSingleShot(true);
+    connect(&m_endsTimer, &QTimer::timeout, this, &JobListModel::refreshEnds);
     connect(&session, &Session::updated, this, &JobListModel::followSession);
 }
 
@@ -121,12 +123,16 @@ void JobListModel::setActive(bool active) {
     }
     m_nextListingAt = {};
     followSession();
+    if (active && rowCount() > 10'000) {
+        refreshEnds();
+    }
 }
 
 void JobListModel::reload() {
     constexpr std::chrono::milliseconds noticeable{150};
     m_listedRevision = revision();
     m_listing = true;
+    m_endsTicket = {};
     m_stopped = false;
     m_progress.reset();
     m_slowSearch.start(noticeable);
@@ -157,11 +163,15 @@ void JobListModel::reload() {
             }
         }));
     };
-    const auto ended = [this, startedAt](std::optional<Error> trouble) {
+    const auto ended = [this, startedAt, noticeable](std::optional<Error> trouble) {
         m_trouble = std::move(trouble);
         m_listing = m_loading = false;
         // A slow list is read again less often, so that it never keeps the database busy.
-        m_nextListingAt = Steady::now() + (Steady::now() - startedAt) * 4;
+        const Steady::duration cost = Steady::now() - startedAt;
+        m_nextListingAt = Steady::now() + (cost > noticeable ? cost * 60 : cost * 4);
+        if (cost > noticeable) {
+            m_endsTimer.start(std::chrono::seconds(1));
+        }
         Q_EMIT statusChanged();
     };
     m_listTicket = m_session.scanner().run(
@@ -174,6 +184,27 @@ void JobListModel::reload() {
             m_listedRevision.reset();
             ended(error);
         });
+}
+
+void JobListModel::refreshEnds() {
+    if (!m_active || m_listing || m_loading || m_stopped) {
+        return;
+    }
+    const auto again = [this] { m_endsTimer.start(std::chrono::seconds(1)); };
+    m_endsTicket = m_session.scanner().run(
+        [query = m_query, shown = keys()](Background::Context& context) -> std::optional<Listing> {
+            auto ids = withFreshEnds(context.workspace(), query, *shown);
+            const Keys next = ids ? std::make_shared<const std::vector<RowKey>>(std::move(*ids)) : nullptr;
+            return next ? std::optional(Listing{next, RowShift(*shown, *next)}) : std::nullopt;
+        },
+        [this, again](std::optional<Listing> listing) {
+            if (listing) {
+                ++m_generation;
+                show(std::move(*listing));
+            }
+            again();
+        },
+        [again](const Error&) { again(); });
 }
 
 void JobListModel::stop() {
@@ -200,6 +231,7 @@ const Row* JobListModel::rowAt(int row) const {
 }
 
 void JobListModel::restart() {
+    m_endsTicket = {};
     m_listTicket = {};
     m_listing = m_stopped = false;
     m_loading = true;

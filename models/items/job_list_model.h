@@ -57,6 +57,7 @@ private:
     /// Changes with the rows, and with the keys that read them.
     std::int64_t revision() const;
     void followSession();
+    void refreshEnds();
     void show(Listing listing);
     void fetchWantedRows();
     void store(std::vector<Row> rows, std::int64_t generation);
@@ -69,6 +70,8 @@ private:
     bool m_stopped = false;
     std::optional<double> m_progress;
     QTimer m_slowSearch;
+    /// Runs while the whole list is too dear to read each second.
+    QTimer m_endsTimer;
     std::optional<Error> m_trouble;
     std::optional<std::int64_t> m_listedRevision;
     Steady::time_point m_nextListingAt;
@@ -81,6 +84,7 @@ private:
     mutable QTimer m_fetchTimer;
     bool m_fetching = false;
     Ticket m_listTicket;
+    Ticket m_endsTicket;
     Ticket m_fetchTicket;
 };
 

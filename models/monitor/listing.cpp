@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "payload/arguments.h"
+#include "queue/glance.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace qs {
 namespace {
@@ -16,7 +18,9 @@ public:
 
     void add(JobId id, std::string_view text) {
         constexpr std::size_t comparedBytes = 80;
-        add(id, m_texts.try_emplace(std::string(text.substr(0, comparedBytes)), std::ssize(m_texts)).first->second);
+        text = text.substr(0, comparedBytes);
+        const auto known = m_texts.find(text);
+        add(id, (known == m_texts.end() ? m_texts.emplace(text, std::ssize(m_texts)).first : known)->second);
     }
 
     std::vector<JobId> sorted(bool descending) {
@@ -38,13 +42,17 @@ public:
 
 private:
     std::vector<std::pair<std::int64_t, JobId>> m_rows;
-    std::map<std::string, std::int64_t> m_texts;
+    std::map<std::string, std::int64_t, std::less<>> m_texts;
 };
 
 void addSortValue(RowSorter& sorter, const DecodedJob& job, SortKey key) {
     const Job& row = job.row();
     switch (key) {
     case SortKey::Name:
+        if (const std::string name = glance::displayName(job); !name.empty() && !name.starts_with("Illuminate\\")) {
+            return sorter.add(row.id, php::shortClass(name));
+        }
+        // A callable is listed under its own name, not its wrapper's.
         return sorter.add(row.id, shortNameOf(job.payload()));
     case SortKey::Arguments:
         return sorter.add(row.id, summarizeArguments(job.payload()));
@@ -166,11 +174,46 @@ std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::strin
     return *ids;
 }
 
-std::vector<Batch> listBatches(Workspace& workspace, const Filter& filter) {
-    filter.requireSuitedTo(Filter::Rows::Batches);
-    std::vector<Batch> batches = workspace.batches() ? workspace.batches()->all() : std::vector<Batch>();
-    std::erase_if(batches, [&](const Batch& batch) { return !filter.matches(batch); });
-    return batches;
+std::optional<std::vector<JobId>> withFreshEnds(Workspace& workspace, const ListQuery& query,
+                                                std::span<const JobId> ids) {
+    JobList* list = workspace.list(query.kind);
+    if (query.sortKey != SortKey::Id || !query.filter.isEmpty() || ids.empty() || !list || !list->joinsTransaction()) {
+        return std::nullopt;
+    }
+    const JobId highest = std::max(ids.front(), ids.back());
+    std::vector<JobId> added;
+    std::vector<JobId> oldest;
+    list->scan({.newestFirst = true, .detail = Detail::Columns}, [&](const std::vector<Job>& slice) {
+        for (const Job& row : slice | std::views::take_while([&](const Job& job) { return job.id > highest; })) {
+            added.push_back(row.id);
+        }
+        return slice.back().id > highest;
+    });
+    list->scan({.detail = Detail::Columns}, [&](const std::vector<Job>& slice) {
+        for (const Job& row : slice | std::views::take_while([&](const Job& job) { return job.id <= highest; })) {
+            oldest.push_back(row.id);
+        }
+        return false;
+    });
+    const auto atAge = [&](std::size_t age) { return ids[query.descending ? ids.size() - 1 - age : age]; };
+    const auto ages = std::views::iota(std::size_t{0}, ids.size());
+    const auto unread =
+        ages | std::views::drop_while([&](std::size_t age) { return oldest.empty() || atAge(age) <= oldest.back(); });
+    const auto read =
+        ages | std::views::take_while([&](std::size_t age) { return oldest.empty() || atAge(age) <= oldest.back(); });
+    if (added.empty() && std::ranges::equal(read, oldest, {}, atAge)) {
+        return std::nullopt;
+    }
+    std::vector<JobId> fresh = oldest;
+    fresh.reserve(ids.size() + oldest.size() + added.size());
+    for (auto rest = unread; const std::size_t age : rest) {
+        fresh.push_back(atAge(age));
+    }
+    fresh.insert(fresh.end(), added.rbegin(), added.rend());
+    if (query.descending) {
+        std::ranges::reverse(fresh);
+    }
+    return fresh;
 }
 
 } // namespace qs

@@ -33,7 +33,9 @@ std::int64_t exportJobs(Workspace& workspace, JobKind kind, const Filter& filter
 /// The rows that a row id or a uuid names. Throws Error when there are none.
 std::vector<JobId> idsNamed(Workspace& workspace, JobKind kind, const std::string& idOrUuid);
 
-/// Newest first.
-std::vector<Batch> listBatches(Workspace& workspace, const Filter& filter);
+/// An unfiltered list by id, with its oldest rows read again and its new ones added, which is where a queue changes.
+/// Empty when neither end has changed, and for any other list.
+std::optional<std::vector<JobId>> withFreshEnds(Workspace& workspace, const ListQuery& query,
+                                                std::span<const JobId> ids);
 
 } // namespace qs

@@ -35,13 +35,6 @@ struct LockSubject {
 
 /// Up to Laravel 10 nothing stands between class and id, so the seam is a guess until a job is linked to the lock.
 LockSubject parseLockKey(std::string_view key, const Settings& settings);
-inline LockSubject parseLockKey(std::string_view key, const Settings& settings,
-                                const std::vector<std::string>& /*classes*/) {
-    return parseLockKey(key, settings);
-}
-inline bool needsKnownClasses(std::string_view /*key*/, const Settings& /*settings*/) {
-    return false;
-}
 
 /// What the keys of such locks start with, after the cache prefix.
 std::span<const std::string_view> lockKeyMarks(LockKind kind);

@@ -5,9 +5,6 @@
 /// Each part prints rows of a Markdown table. docs/performance.md has the method.
 namespace qs::bench {
 
-/// A Laravel app whose tables hold this many varied rows.
-std::unique_ptr<test::Laravel> makeBusyApp(std::int64_t jobs, std::int64_t failures);
-
 struct Workload {
     std::string title;
     /// Describes that many jobs.
@@ -25,8 +22,6 @@ void compareWorkers(const std::string& title, const Workload& workload, sql::Dri
 
 void timeNativeRunner();
 void timePhpRunner();
-void timeCommands(const test::Laravel& app);
-void timeWindow(const test::Laravel& app);
 
 Steady::duration timeOf(const std::function<void()>& work);
 /// Runs a program with its output thrown away. Throws Error when it fails.

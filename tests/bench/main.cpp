@@ -1,4 +1,6 @@
 #include "bench.h"
+#include "redis.h"
+#include "scale.h"
 
 #include "base/words.h"
 #include "support/suite.h"
@@ -34,33 +36,44 @@ void printComparison(const std::string& work, const std::string& ours, const std
 
 } // namespace qs::bench
 
-/// With arguments, runs only those parts: native, php, commands, window.
+/// With arguments, runs only those parts: native, php, redis, small, large, huge or soak, the last two only so.
+/// SQLite, MariaDB, PostgreSQL or Redis narrows the three sizes to those stores.
 int main(int argc, char** argv) try {
     using namespace qs;
+    const test::Words arguments(argv + 1, argv + argc);
     const test::Sandbox sandbox;
     const QApplication application(argc, argv);
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
-    const auto wanted = [&](const char* part) {
-        return argc == 1 || QApplication::arguments().contains(QLatin1String(part));
-    };
+    const auto named = [&](std::string_view part) { return std::ranges::count(arguments, part) > 0; };
+    const auto wanted = [&](std::string_view part) { return arguments.empty() || named(part); };
+    if (named("drive-window")) {
+        bench::driveWindow(arguments.at(1));
+    }
     if (wanted("native")) {
         bench::timeNativeRunner();
     }
     if (wanted("php")) {
         bench::timePhpRunner();
     }
-    for (const auto& [jobs, failures] : {std::pair{1000, 1000}, std::pair{1'000'000, 100'000}}) {
-        if (!wanted("commands") && !wanted("window")) {
-            break;
-        }
-        std::puts(cat('\n', words::count(jobs, "job"), " and ", words::count(failures, "failure"), ":\n").c_str());
-        const auto app = bench::makeBusyApp(jobs, failures);
-        if (wanted("window")) {
-            bench::timeWindow(*app);
-        }
-        if (wanted("commands")) {
-            bench::timeCommands(*app);
-        }
+    if (wanted("redis")) {
+        bench::timeRedis();
+    }
+    std::vector stores{bench::Store::Sqlite, bench::Store::Mysql, bench::Store::Postgres, bench::Store::Redis};
+    if (const auto isNamed = [&](bench::Store store) { return named(nameOf(store)); };
+        std::ranges::any_of(stores, isNamed)) {
+        std::erase_if(stores, std::not_fn(isNamed));
+    }
+    if (wanted("small")) {
+        bench::timeAtScale({1000, 1000, 10}, stores);
+    }
+    if (wanted("large")) {
+        bench::timeAtScale({1'000'000, 100'000, 10'000}, stores);
+    }
+    if (named("huge")) {
+        bench::timeAtScale({10'000'000, 1'000'000, 100'000}, stores);
+    }
+    if (named("soak")) {
+        bench::soak(std::chrono::minutes(30));
     }
     return 0;
 } catch (const std::exception& error) {

@@ -100,6 +100,22 @@ private Q_SLOTS:
         QVERIFY(model.index(2, 0).data(ValueTreeModel::plumbingRole).toBool());
     }
 
+    void theEndsOfAListAreFreshWithoutReadingItAll() {
+        const Database database;
+        database.addFailures(20'000);
+        const auto workspace = database.workspace();
+        for (const bool descending : {false, true}) {
+            const ListQuery query{.kind = JobKind::Failed, .descending = descending};
+            const std::vector<JobId> before = listIds(*workspace, query);
+            database.query(cat("DELETE FROM failed_jobs WHERE id = ", 15'000 + (descending ? 1 : 0)));
+            QVERIFY(!withFreshEnds(*workspace, query, before));
+            const std::vector<JobId> whole = listIds(*workspace, query);
+            database.query(cat("DELETE FROM failed_jobs WHERE id < 50 AND id % 2 = ", descending ? 1 : 0));
+            database.addFailures(3);
+            QVERIFY(withFreshEnds(*workspace, query, whole) == listIds(*workspace, query));
+        }
+    }
+
     void aShiftFindsEveryRowThatRemains() {
         Dice dice(8);
         for (int round = 0; round < 2000; ++round) {

@@ -185,6 +185,11 @@ void JobsPage::showStatus() {
     } else if (const auto& lacks = m_session.opened().source.inabilities; !failed && lacks.contains(Ability::Browse)) {
         m_table->setPlaceholder(
             {u"search"_qs, u"These jobs cannot be listed"_qs, displayText(lacks.at(Ability::Browse))});
+    } else if (!failed && query().empty() && m_session.opened().source.hasQueueControls && snapshot && chosenQueue() &&
+               snapshot->queues.contains(*chosenQueue()) && snapshot->queues.at(*chosenQueue()).waiting() > 0 &&
+               m_states->checkedId() == 0) {
+        m_table->setPlaceholder(
+            {u"search"_qs, u"These jobs cannot be listed"_qs, displayText(m_session.settings().unseenJobs)});
     } else if (const std::string& why = m_session.opened().source.defaultIsElsewhere;
                !failed && !why.empty() && query().empty()) {
         m_table->setPlaceholder(
