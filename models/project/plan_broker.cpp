@@ -108,7 +108,7 @@ private:
                                  m_url["prefix"].isNull() ? prefixInUse(client) : m_url["prefix"].text};
         if (const std::string horizon = m_url["horizon"].isNull() ? horizonInUse(client) : m_url["horizon"].text;
             !horizon.empty()) {
-            m_plan.layout.horizon = {{place.address, horizon}};
+            m_plan.layout.horizon = redis::HorizonPlace{{place.address, horizon}};
         }
         if (m_env.get("CACHE_STORE").value_or(m_env.get("CACHE_DRIVER").value_or("redis")) == "redis") {
             assume("cache_db", client.isCluster() ? "0" : "1");

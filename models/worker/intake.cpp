@@ -4,8 +4,8 @@ namespace qs {
 
 bool Intake::receive(std::size_t wanted, const WorkerSignals& workerSignals, bool isIdle) {
     const bool waits = isIdle && m_sign != Sign::Jobs;
-    if (m_sign != Sign::Jobs && !(waits && m_sign == Sign::Empty) &&
-        Steady::now() - m_askedAt < std::chrono::seconds(1)) {
+    const bool isDueAtOnce = m_sign == Sign::Jobs || (waits && m_sign == Sign::Empty);
+    if (!isDueAtOnce && Steady::now() - m_askedAt < std::chrono::seconds(1)) {
         return false;
     }
     m_askedAt = Steady::now();

@@ -5,7 +5,6 @@
 #include "bench.h"
 #include "monitor/listing.h"
 #include "payload/outgoing.h"
-#include "stores/redis/client.h"
 #include "support/brokers.h"
 
 namespace qs::bench {
@@ -44,16 +43,15 @@ void timeLargeRedisQueue(const char* title, UnixTime availableAt) {
     const test::BrokerDatabase app(server.url(), true);
     const auto workspace = app.workspace();
     JobStore& jobs = workspace->requireJobs();
-    const std::stop_token never;
-    redis::Client client({{{"127.0.0.1", server.port()}}}, Access::Write, never);
     server.cli({"CONFIG", "SET", "slowlog-log-slower-than", "100", "slowlog-max-len", "1000000"});
     const auto report = [&](const char* work, const std::function<void()>& run) {
+        // The first is itself logged, for the time that it takes to free the entries.
+        server.cli({"SLOWLOG", "RESET"});
         server.cli({"SLOWLOG", "RESET"});
         const auto took = timeOf(run);
-        std::int64_t longest = 100;
-        for (const redis::Reply& entry : client.read({"SLOWLOG", "GET", "-1"}).items) {
-            longest = std::max(longest, entry[2].number);
-        }
+        const char* script = "local longest = 100 for _, entry in ipairs(redis.call('slowlog', 'get', -1)) do "
+                             "longest = math.max(longest, entry[3]) end return longest";
+        const std::int64_t longest = parseInteger(server.cli({"EVAL", script, "0"})).value();
         printRow({cat(title, ": ", work), words::elapsed(took), words::elapsed(std::chrono::microseconds(longest))});
     };
     std::vector<JobId> ids;

@@ -169,7 +169,7 @@ private Q_SLOTS:
                 Process("env", words, app.file("")).finish();
             }
         };
-        const auto queuesOf = [&](Words command) {
+        const auto queuesOf = [&](const Words& command) {
             std::multiset<std::string> names;
             std::ranges::for_each(run(app, command).rows(),
                                   [&](const php::Value& row) { names.insert(row["queue"].text); });

@@ -136,6 +136,7 @@ void QueuesPage::showSelection() {
                                ? u"Counts are approximate. SQS cannot list, delete or move single messages."_qs
                                : u"Beanstalkd cannot move or delay a job, or touch one that a worker has."_qs);
     std::vector<Row> rows;
+    rows.reserve(queue.next.size());
     for (const auto& [state, job] : queue.next) {
         rows.push_back(nextJobRow(state, {job, m_session.settings(), m_session.now()}));
     }

@@ -98,7 +98,7 @@ bool isTubeName(std::string_view name) {
     return !name.empty() && name.size() <= longestName && name[0] != '-' && name.find_first_not_of(allowed) == notFound;
 }
 
-const std::string& checkedTube(const std::string& name) {
+std::string checkedTube(const std::string& name) {
     if (!isTubeName(name)) {
         throw Error(cat('"', name, "\" cannot be the name of a Beanstalkd tube."),
                     "Use up to 200 letters, digits and -+/;.$_(), and do not start with a hyphen.");

@@ -42,6 +42,6 @@ std::string locationOf(const net::Endpoint& endpoint);
 
 bool isTubeName(std::string_view name);
 /// Throws Error for a name that no tube can have, which could otherwise pass for more commands.
-const std::string& checkedTube(const std::string& name);
+std::string checkedTube(const std::string& name);
 
 } // namespace qs::beanstalk
