@@ -27,7 +27,8 @@ private:
     /// "3 jobs"
     QString targetText() const;
     std::vector<std::string> knownQueues() const;
-    void askWhichQueue(const QString& verb, const std::string& explanation, const std::function<void(const std::string&)>& chosen);
+    void askWhichQueue(const QString& verb, const std::string& explanation,
+                       const std::function<void(const std::string&)>& chosen);
 
     Session& m_session;
     ActionRunner& m_runner;

@@ -66,7 +66,8 @@ Sidebar::Sidebar(Session& session)
         connections->setToolTip(connections->accessibleName());
         std::ranges::for_each(names, [&](const std::string& name) { connections->addItem(displayText(name)); });
         const auto& others = source.settings.otherConnections;
-        const QString open = displayText(source.settings.connection) + (others.empty() ? QString() : u" and %1 more"_qs.arg(others.size()));
+        const QString open = displayText(source.settings.connection) +
+                             (others.empty() ? QString() : u" and %1 more"_qs.arg(others.size()));
         if (const std::string& asked = session.opened().request.connection; !others.empty()) {
             connections->addItem(open);
             names.push_back(asked);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "items/worker_control.h"
-#include "views/destination.h"
 #include "views/action_runner.h"
+#include "views/destination.h"
 
 #include <QWidget>
 

@@ -39,8 +39,8 @@ private:
 };
 
 /// A command with --dry-run and --yes; with `chooses`, also --filter and --all.
-Command actionCommand(std::string name, std::string usage, std::string summary, bool chooses, QList<QCommandLineOption> options,
-                      std::function<int(const Invocation&)> run);
+Command actionCommand(std::string name, std::string usage, std::string summary, bool chooses,
+                      QList<QCommandLineOption> options, std::function<int(const Invocation&)> run);
 
 /// "90", "90s", "15m", "2h" or "7d". Throws UsageError.
 std::optional<Seconds> durationOption(const Invocation& invocation, const char* option);

@@ -16,7 +16,8 @@ std::vector<std::string> chooseBatches(ActionCommand& command) {
     for (const std::string& id : std::set(command.named().begin(), command.named().end())) {
         store.find(id) ? ids.push_back(id) : command.complainOfMissing(cat("There is no batch ", id, '.'));
     }
-    for (const Batch& batch : command.named().empty() ? judgedBatches(command.workspace(), command.filter()) : std::vector<Batch>()) {
+    for (const Batch& batch :
+         command.named().empty() ? judgedBatches(command.workspace(), command.filter()) : std::vector<Batch>()) {
         ids.push_back(batch.id);
     }
     return ids;
@@ -31,7 +32,8 @@ int runBatch(const Invocation& invocation) {
     }
     ActionCommand command(invocation, 2, Filter::Rows::Batches);
     std::vector<std::string> ids = chooseBatches(command);
-    return command.run(verb == "retry" ? retryAction(failuresOfBatches(command.workspace(), ids)) : makers.at(verb)(std::move(ids)));
+    return command.run(verb == "retry" ? retryAction(failuresOfBatches(command.workspace(), ids))
+                                       : makers.at(verb)(std::move(ids)));
 }
 
 int runUnlock(const Invocation& invocation) {
@@ -43,7 +45,8 @@ int runUnlock(const Invocation& invocation) {
     for (const std::string& key : wanted) {
         command.complainOfMissing(cat("There is no lock ", key, '.'));
     }
-    for (const LinkedLock& linked : command.named().empty() ? matchingLocks(workspace, command.filter()) : std::vector<LinkedLock>()) {
+    for (const LinkedLock& linked :
+         command.named().empty() ? matchingLocks(workspace, command.filter()) : std::vector<LinkedLock>()) {
         chosen.push_back(linked.lock);
     }
     return command.run(releaseLocksAction(chosen));
@@ -58,27 +61,35 @@ int runPauseOrResume(const Invocation& invocation, bool pause) {
     std::vector<std::string> queues = command.named();
     if (queues.empty()) {
         const Snapshot snapshot = SnapshotTaker().take(command.workspace());
-        queues = pause ? queuesToPause(snapshot.queues, command.workspace().settings()) : queuesToResume(snapshot.workerSignals);
+        queues = pause ? queuesToPause(snapshot.queues, command.workspace().settings())
+                       : queuesToResume(snapshot.workerSignals);
     }
-    return command.run(pause ? pauseAction(std::move(queues), duration) : resumeAction(std::move(queues)), ActionCommand::Asks::Never);
+    return command.run(pause ? pauseAction(std::move(queues), duration) : resumeAction(std::move(queues)),
+                       ActionCommand::Asks::Never);
 }
 
 } // namespace
 
 std::vector<Command> batchAndLockCommands() {
-    Command restart = actionCommand("restart", "SOURCE", "Tell every worker to exit after its job, as queue:restart does.", false, {}, [](const Invocation& invocation) {
-        return ActionCommand(invocation, 1, {}).run(restartWorkersAction(), ActionCommand::Asks::Never);
-    });
+    Command restart = actionCommand(
+        "restart", "SOURCE", "Tell every worker to exit after its job, as queue:restart does.", false, {},
+        [](const Invocation& invocation) {
+            return ActionCommand(invocation, 1, {}).run(restartWorkersAction(), ActionCommand::Asks::Never);
+        });
     restart.mostArguments = 1;
-    return {
-        actionCommand("batch", "SOURCE cancel|retry|repair|delete", "Cancel batches, retry their failures, repair their counters, or delete them.", true, {}, runBatch),
-        actionCommand("unlock", "SOURCE", "Release locks, by their keys.", true, {}, runUnlock),
-        actionCommand("pause", "SOURCE QUEUE... | --all [--for TIME]", "Stop workers from taking jobs, as queue:pause does.", false,
-                      {{"all", "Every queue that has jobs, and the default one."}, {"for", "Resume by itself after this time.", "TIME"}},
-                      [](const Invocation& invocation) { return runPauseOrResume(invocation, true); }),
-        actionCommand("resume", "SOURCE QUEUE... | --all", "Let workers take jobs again.", false, {{"all", "Every paused queue."}},
-                      [](const Invocation& invocation) { return runPauseOrResume(invocation, false); }),
-        std::move(restart)};
+    return {actionCommand("batch", "SOURCE cancel|retry|repair|delete",
+                          "Cancel batches, retry their failures, repair their counters, or delete them.", true, {},
+                          runBatch),
+            actionCommand("unlock", "SOURCE", "Release locks, by their keys.", true, {}, runUnlock),
+            actionCommand("pause", "SOURCE QUEUE... | --all [--for TIME]",
+                          "Stop workers from taking jobs, as queue:pause does.", false,
+                          {{"all", "Every queue that has jobs, and the default one."},
+                           {"for", "Resume by itself after this time.", "TIME"}},
+                          [](const Invocation& invocation) { return runPauseOrResume(invocation, true); }),
+            actionCommand("resume", "SOURCE QUEUE... | --all", "Let workers take jobs again.", false,
+                          {{"all", "Every paused queue."}},
+                          [](const Invocation& invocation) { return runPauseOrResume(invocation, false); }),
+            std::move(restart)};
 }
 
 } // namespace qs

@@ -20,7 +20,12 @@ std::string batchJson(const Batch& batch, const std::string& explanation) {
     json.key("total").integer(batch.total).key("pending").integer(batch.pending).key("failed").integer(batch.failed);
     json.key("progress").integer(batch.progress()).key("cancelled").boolean(batch.cancelledAt.has_value());
     json.key("finished").boolean(batch.finishedAt.has_value()).key("failed_job_ids").strings(batch.failedUuids);
-    json.key("explanation").string(explanation).key("created_at").integer(batch.createdAt).key("cancelled_at").integer(batch.cancelledAt);
+    json.key("explanation")
+        .string(explanation)
+        .key("created_at")
+        .integer(batch.createdAt)
+        .key("cancelled_at")
+        .integer(batch.cancelledAt);
     return json.key("finished_at").integer(batch.finishedAt).endObject().take();
 }
 
@@ -48,7 +53,8 @@ int runBatches(const Invocation& invocation) {
     const auto workspace = invocation.openSource().source.open(Access::Read);
     const Diagnosis diagnosis = diagnose(*workspace, Diagnosis::Scope::Batches);
     for (const Batch& batch : diagnosis.matchingBatches(*workspace, filter)) {
-        output.add([&] { return batchJson(batch, diagnosis.explain(batch)); }, [&] { return batchFields(batch, workspace->settings().now()); });
+        output.add([&] { return batchJson(batch, diagnosis.explain(batch)); },
+                   [&] { return batchFields(batch, workspace->settings().now()); });
     }
     return output.finish(workspace->batches() ? "batches" : "batches: this database has no job_batches table");
 }

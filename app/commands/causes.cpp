@@ -12,10 +12,26 @@ namespace {
 
 std::string causeJson(const CauseGroup& group, const std::string& filter) {
     php::JsonWriter json;
-    json.beginObject().key("count").integer(group.count).key("class").string(group.cause.className).key("message").string(group.cause.message);
+    json.beginObject()
+        .key("count")
+        .integer(group.count)
+        .key("class")
+        .string(group.cause.className)
+        .key("message")
+        .string(group.cause.message);
     json.key("file").string(group.cause.file).key("line").integer(group.cause.line).key("filter").string(filter);
-    json.key("first_seen").integer(group.firstSeen).key("last_seen").integer(group.lastSeen).key("never_started").boolean(group.cause.neverStarted);
-    json.key("explanation").stringOrNull(group.explanation).key("trend_seconds").integer(group.trendSpan).key("trend").beginList();
+    json.key("first_seen")
+        .integer(group.firstSeen)
+        .key("last_seen")
+        .integer(group.lastSeen)
+        .key("never_started")
+        .boolean(group.cause.neverStarted);
+    json.key("explanation")
+        .stringOrNull(group.explanation)
+        .key("trend_seconds")
+        .integer(group.trendSpan)
+        .key("trend")
+        .beginList();
     std::ranges::for_each(group.trend, [&](std::int64_t failures) { json.integer(failures); });
     json.endList().key("jobs").beginList();
     for (const auto& [name, failures] : group.jobs) {
@@ -37,22 +53,39 @@ std::string trendBars(const std::vector<std::int64_t>& trend) {
 
 int runCauses(const Invocation& invocation) {
     CauseTally tally(invocation.filter(Filter::Rows::Jobs));
-    ListOutput output(invocation, {{"COUNT", true}, {"TREND"}, {"FIRST", true}, {"LAST", true}, {"FILTER"}, {"JOBS", false, 32}, {"CAUSE", false, 100}});
+    ListOutput output(invocation, {{"COUNT", true},
+                                   {"TREND"},
+                                   {"FIRST", true},
+                                   {"LAST", true},
+                                   {"FILTER"},
+                                   {"JOBS", false, 32},
+                                   {"CAUSE", false, 100}});
     const auto workspace = invocation.openSource().source.open(Access::Read);
-    const auto when = [now = workspace->settings().now()](std::optional<UnixTime> time) { return time ? words::relative(*time, now) : "-"; };
+    const auto when = [now = workspace->settings().now()](std::optional<UnixTime> time) {
+        return time ? words::relative(*time, now) : "-";
+    };
     std::vector<std::string> explanations;
     for (const CauseGroup& group : tally.look(*workspace)) {
         const std::string term = Filter::term("cause", group.id);
-        output.add([&] { return causeJson(group, std::string(trimmed(cat(term, ' ', join(invocation.texts("filter"), " "))))); },
-                   [&]() -> std::vector<terminal::Table::Field> {
-                       if (!group.explanation.empty()) {
-                           explanations.push_back(cat('\n', term, "  ", printable(group.explanation)));
-                       }
-                       return {{words::number(group.count)}, {trendBars(group.trend), Tone::Bad}, {when(group.firstSeen), Tone::Muted}, {when(group.lastSeen), Tone::Muted},
-                               {term, Tone::Muted}, {group.jobNames()}, {Exception{group.cause.className, group.cause.message}.headline(), Tone::Bad}};
-                   });
+        output.add(
+            [&] {
+                return causeJson(group, std::string(trimmed(cat(term, ' ', join(invocation.texts("filter"), " ")))));
+            },
+            [&]() -> std::vector<terminal::Table::Field> {
+                if (!group.explanation.empty()) {
+                    explanations.push_back(cat('\n', term, "  ", printable(group.explanation)));
+                }
+                return {{words::number(group.count)},
+                        {trendBars(group.trend), Tone::Bad},
+                        {when(group.firstSeen), Tone::Muted},
+                        {when(group.lastSeen), Tone::Muted},
+                        {term, Tone::Muted},
+                        {group.jobNames()},
+                        {Exception{group.cause.className, group.cause.message}.headline(), Tone::Bad}};
+            });
     }
-    const int status = output.finish(workspace->failures() ? "failed jobs" : "failed jobs: this database has no table for them");
+    const int status =
+        output.finish(workspace->failures() ? "failed jobs" : "failed jobs: this database has no table for them");
     std::ranges::for_each(explanations, terminal::print);
     return status;
 }

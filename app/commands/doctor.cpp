@@ -19,11 +19,16 @@ std::string findingJson(const Problem& problem, const Finding& finding) {
 void printProblem(const Problem& problem, std::span<const Finding> findings) {
     constexpr std::size_t shown = 10;
     const ProblemKind& kind = *problem.kind;
-    terminal::Table({{""}, {""}, {""}}).add({{std::string(nameOf(kind.severity)), kind.severity == Severity::Error ? Tone::Bad : Tone::Warning}, {std::string(kind.title)}, {std::string(kind.code), Tone::Muted}});
+    terminal::Table({{""}, {""}, {""}})
+        .add({{std::string(nameOf(kind.severity)), kind.severity == Severity::Error ? Tone::Bad : Tone::Warning},
+              {std::string(kind.title)},
+              {std::string(kind.code), Tone::Muted}});
     for (const Finding& finding : findings.first(std::min(shown, findings.size()))) {
-        terminal::print(printable(cat("  - ", kind.subjectKind == SubjectKind::Job ? cat('#', finding.subject, ' ') : "", finding.evidence)));
+        terminal::print(printable(
+            cat("  - ", kind.subjectKind == SubjectKind::Job ? cat('#', finding.subject, ' ') : "", finding.evidence)));
     }
-    if (const std::int64_t all = findings.size() == problem.findings.size() ? problem.count : std::ssize(findings); all > std::int64_t{shown}) {
+    if (const std::int64_t all = findings.size() == problem.findings.size() ? problem.count : std::ssize(findings);
+        all > std::int64_t{shown}) {
         terminal::print(cat("  - and ", words::number(all - std::int64_t{shown}), " more"));
     }
     terminal::print(cat("  ", kind.explanation, "\n  ", printable(problem.fixFor(findings.front())), '\n'));
@@ -31,7 +36,8 @@ void printProblem(const Problem& problem, std::span<const Finding> findings) {
 
 int runDoctor(const Invocation& invocation) {
     const Filter filter = invocation.filter(Filter::Rows::Text);
-    auto room = static_cast<std::size_t>(invocation.text("limit") == "all" ? longestSpan : invocation.number("limit").value_or(longestSpan));
+    auto room = static_cast<std::size_t>(
+        invocation.text("limit") == "all" ? longestSpan : invocation.number("limit").value_or(longestSpan));
     const auto workspace = invocation.openSource().source.open(Access::Read);
     const Diagnosis diagnosis = diagnose(*workspace, Diagnosis::Scope::Everything, [](std::size_t jobs) {
         terminal::showProgress(cat(words::count(static_cast<std::int64_t>(jobs), "job"), " checked"));
@@ -45,7 +51,8 @@ int runDoctor(const Invocation& invocation) {
         findings.resize(std::min(room, findings.size()));
         room -= findings.size();
         if (invocation.wantsJson()) {
-            std::ranges::for_each(findings, [&](const Finding& finding) { terminal::print(findingJson(problem, finding)); });
+            std::ranges::for_each(findings,
+                                  [&](const Finding& finding) { terminal::print(findingJson(problem, finding)); });
         } else if (!findings.empty()) {
             printProblem(problem, findings);
         }
@@ -59,13 +66,14 @@ int runDoctor(const Invocation& invocation) {
 } // namespace
 
 Command doctorCommand() {
-    return {.name = "doctor",
-            .usage = "SOURCE [--filter QUERY] [--limit N]",
-            .summary = "Find out why a queue is stuck. It exits with 1 when it finds an error.",
-            .leastArguments = 1,
-            .mostArguments = 1,
-            .options = {{"filter", "Only the findings with this text.", "QUERY"}, {"limit", "At most N findings.", "N"}},
-            .run = runDoctor};
+    return {
+        .name = "doctor",
+        .usage = "SOURCE [--filter QUERY] [--limit N]",
+        .summary = "Find out why a queue is stuck. It exits with 1 when it finds an error.",
+        .leastArguments = 1,
+        .mostArguments = 1,
+        .options = {{"filter", "Only the findings with this text.", "QUERY"}, {"limit", "At most N findings.", "N"}},
+        .run = runDoctor};
 }
 
 } // namespace qs

@@ -60,7 +60,9 @@ ActionReport perform(const Action& action, Workspace& workspace, const History& 
     HistoryEntry entry{
         .action = action.name,
         .summary = cat(action.wording.doing, ' ', action.wording.object(static_cast<std::int64_t>(action.size()))),
-        .saved = action.undoable, .noun = action.wording.noun, .plural = action.wording.plural};
+        .saved = action.undoable,
+        .noun = action.wording.noun,
+        .plural = action.wording.plural};
     try {
         run.log = history.begin(entry);
     } catch (const Error& error) {

@@ -14,7 +14,8 @@ std::size_t nextChunkSize(std::size_t rows, std::size_t bytes, Steady::duration 
     constexpr double aimSeconds = 0.04;
     constexpr std::size_t mostRows = 2000;
     constexpr std::size_t mostBytes = 12'000'000;
-    const auto byTime = static_cast<std::size_t>(static_cast<double>(rows) * std::min(4.0, aimSeconds / std::max(toSeconds(took), 1e-6)));
+    const auto byTime = static_cast<std::size_t>(static_cast<double>(rows) *
+                                                 std::min(4.0, aimSeconds / std::max(toSeconds(took), 1e-6)));
     const std::size_t byBytes = mostBytes / std::max<std::size_t>(bytes / rows, 1);
     return std::clamp<std::size_t>(std::clamp(byTime, std::min<std::size_t>(byBytes / 10, 100), byBytes), 1, mostRows);
 }
@@ -37,7 +38,8 @@ void ActionRun::step(std::size_t size, const std::function<std::size_t()>& work)
     }
 }
 
-void ActionRun::forEachChunk(JobKind kind, std::span<const JobId> ids, const std::function<void(std::vector<Job>&)>& change,
+void ActionRun::forEachChunk(JobKind kind, std::span<const JobId> ids,
+                             const std::function<void(std::vector<Job>&)>& change,
                              const std::function<void(std::span<const JobId>)>& prepare) {
     constexpr std::size_t mostClasses = 100;
     JobList& list = workspace.requireList(kind);
@@ -73,7 +75,8 @@ void ActionRun::forEachChunk(JobKind kind, std::span<const JobId> ids, const std
     }
 }
 
-void ActionRun::forEachName(const std::function<Objection(const std::string&, Change&)>& change, const std::function<void(const Change&)>& apply) {
+void ActionRun::forEachName(const std::function<Objection(const std::string&, Change&)>& change,
+                            const std::function<void(const Change&)>& apply) {
     constexpr std::size_t namesAtOnce = 100;
     for (std::span<const std::string> names = action.names; !names.empty() && !hasEnded();) {
         const auto chunk = names.first(std::min(namesAtOnce, names.size()));
@@ -110,13 +113,15 @@ std::vector<JobId> ActionRun::skipMissed(std::vector<Job>& rows, const Misses& m
     for (const auto& [index, reason] : misses) {
         reasons.emplace(ids.emplace_back(rows.at(index).id), reason);
     }
-    skipWhere(rows, [&](const Job& row) { return reasons.contains(row.id) ? Objection(reasons.at(row.id)) : std::nullopt; });
+    skipWhere(rows,
+              [&](const Job& row) { return reasons.contains(row.id) ? Objection(reasons.at(row.id)) : std::nullopt; });
     return ids;
 }
 
 void ActionRun::save(const Change& change) const {
     if (!log) {
-        throw Error("This needs the history, which cannot be written.", "Set XDG_STATE_HOME to a folder you can write to.");
+        throw Error("This needs the history, which cannot be written.",
+                    "Set XDG_STATE_HOME to a folder you can write to.");
     }
     log->save(change);
 }

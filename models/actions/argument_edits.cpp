@@ -21,7 +21,9 @@ void forEachLeaf(const php::Value& value, const std::string& path, const LeafVis
         return;
     }
     for (const php::Entry& entry : value.entries) {
-        const bool hidden = value.isInstanceOf(modelIdentifierClass) ? entry.name() != "id" : path.empty() && value.isObject() && isQueuePlumbing(entry.name());
+        const bool hidden = value.isInstanceOf(modelIdentifierClass)
+                                ? entry.name() != "id"
+                                : path.empty() && value.isObject() && isQueuePlumbing(entry.name());
         if (!hidden) {
             forEachLeaf(entry.value, cat(path, path.empty() ? "" : ".", entry.name()), visit);
         }
@@ -45,7 +47,11 @@ php::Value parseEdit(const ArgumentEdit& edit, const php::Value& old) {
     }
     // A typed property would refuse another type, and the job would fail before it starts.
     if (value.type != old.type && !old.isNull() && !value.isNull()) {
-        throw Error(cat(edit.path, " must be ", old.type == php::Type::Bool ? "true or false" : old.type == php::Type::Int ? "a whole number" : "a number", '.'));
+        throw Error(cat(edit.path, " must be ",
+                        old.type == php::Type::Bool  ? "true or false"
+                        : old.type == php::Type::Int ? "a whole number"
+                                                     : "a number",
+                        '.'));
     }
     value.identity = old.identity;
     return value;
@@ -90,7 +96,8 @@ void applyEdits(Payload& payload, const ArgumentEdits& edits, const php::Keyring
     const bool wasJson = (payload.encrypted ? decryptCommand(stored, keys) : stored).starts_with('{');
     std::string command = wasJson ? php::encodeJson(*payload.command) : php::serialize(*payload.command);
     if (payload.encrypted) {
-        command = keys.encrypt(keys.decrypt(stored).starts_with("s:") ? php::serialize(php::Value::string(command)) : command, stored);
+        command = keys.encrypt(
+            keys.decrypt(stored).starts_with("s:") ? php::serialize(php::Value::string(command)) : command, stored);
     }
     data.set("command", php::Value::string(std::move(command)));
     payload.envelope.set("data", std::move(data));

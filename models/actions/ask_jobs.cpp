@@ -5,7 +5,8 @@
 
 namespace qs {
 
-std::map<JobId, php::Value> askAboutJobs(Workspace& workspace, JobKind kind, std::span<const JobId> ids, std::string_view question) {
+std::map<JobId, php::Value> askAboutJobs(Workspace& workspace, JobKind kind, std::span<const JobId> ids,
+                                         std::string_view question) {
     constexpr std::size_t jobsAtOnce = 100;
     std::map<JobId, php::Value> answers;
     while (!ids.empty()) {

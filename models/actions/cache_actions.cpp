@@ -34,8 +34,7 @@ std::string whoIgnoresPause(const Settings& settings) {
         return settings.laravelVersion >= firstWithPause
                    ? ""
                    : cat("The workers of Laravel ", settings.laravelVersion->first, '.',
-                         settings.laravelVersion->second,
-                         " ignore a pause, which came with 12.40.");
+                         settings.laravelVersion->second, " ignore a pause, which came with 12.40.");
     }
     return "Workers before Laravel 12.40 ignore a pause, and this application's version is not known.";
 }

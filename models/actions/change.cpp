@@ -49,7 +49,10 @@ private:
     }
 
     template <typename List>
-        requires requires(List list) { list.front(); list.capacity(); } && (!std::is_convertible_v<List, std::string>)
+        requires requires(List list) {
+            list.front();
+            list.capacity();
+        } && (!std::is_convertible_v<List, std::string>)
     void one(List& list) {
         const auto size = static_cast<std::size_t>(number(std::ssize(list)));
         if constexpr (!Writes) {
@@ -73,16 +76,18 @@ private:
 
     void one(Ref<Failure> failure) { all(failure.uuid, failure.connection, failure.exception, failure.failedAt); }
     void one(Ref<Job> job) {
-        all(job.id, job.queue, job.payload, job.attempts, job.reservedAt, job.availableAt, job.createdAt, job.failure, job.storeData);
+        all(job.id, job.queue, job.payload, job.attempts, job.reservedAt, job.availableAt, job.createdAt, job.failure,
+            job.storeData);
     }
     void one(Ref<Lock> lock) { all(lock.key, lock.owner, lock.expiration); }
     void one(Ref<Batch> batch) {
-        all(batch.id, batch.name, batch.total, batch.pending, batch.failed, batch.failedUuids, batch.options, batch.createdAt, batch.cancelledAt, batch.finishedAt);
+        all(batch.id, batch.name, batch.total, batch.pending, batch.failed, batch.failedUuids, batch.options,
+            batch.createdAt, batch.cancelledAt, batch.finishedAt);
     }
     void one(Ref<Change::AlteredBatch> altered) { all(altered.before, altered.after); }
     void one(Ref<Change> change) {
-        all(change.kind, change.removed, change.witness, change.spared, change.placed, change.retried, change.pushConfirmed, change.releasedLocks,
-            change.removedBatches, change.alteredBatches);
+        all(change.kind, change.removed, change.witness, change.spared, change.placed, change.retried,
+            change.pushConfirmed, change.releasedLocks, change.removedBatches, change.alteredBatches);
     }
 
     QDataStream m_stream;
@@ -91,11 +96,14 @@ private:
 } // namespace
 
 bool Change::isUndoable() const {
-    return !removed.empty() || !placed.empty() || !releasedLocks.empty() || !removedBatches.empty() || !alteredBatches.empty();
+    return !removed.empty() || !placed.empty() || !releasedLocks.empty() || !removedBatches.empty() ||
+           !alteredBatches.empty();
 }
 
 void Change::merge(Change later) {
-    const auto append = [&]<typename List>(List Change::*list) { std::ranges::move(later.*list, std::back_inserter(this->*list)); };
+    const auto append = [&]<typename List>(List Change::* list) {
+        std::ranges::move(later.*list, std::back_inserter(this->*list));
+    };
     append(&Change::removed);
     append(&Change::spared);
     append(&Change::placed);
@@ -114,7 +122,8 @@ std::string Change::encode() const {
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
     const auto plainSize = static_cast<std::size_t>(plain.size());
     QByteArray packed(static_cast<qsizetype>(ZSTD_compressBound(plainSize)), Qt::Uninitialized);
-    const std::size_t size = ZSTD_compress2(context.get(), packed.data(), static_cast<std::size_t>(packed.size()), plain.constData(), plainSize);
+    const std::size_t size = ZSTD_compress2(context.get(), packed.data(), static_cast<std::size_t>(packed.size()),
+                                            plain.constData(), plainSize);
     if (ZSTD_isError(size) != 0) {
         throw Error(std::string("The rows cannot be saved for undo: ") + ZSTD_getErrorName(size) + '.');
     }

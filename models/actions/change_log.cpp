@@ -25,7 +25,9 @@ ChangeLog::ChangeLog(const std::string& path) : m_file(toQString(path)) {}
 std::unique_ptr<ChangeLog> ChangeLog::open(const std::string& path, bool create) {
     std::unique_ptr<ChangeLog> log(new ChangeLog(path));
     QFile& file = log->m_file;
-    if (!file.open(QIODevice::ReadWrite | QIODevice::Unbuffered | (create ? QIODevice::NewOnly : QIODevice::ExistingOnly), QFile::ReadOwner | QFile::WriteOwner)) {
+    if (!file.open(QIODevice::ReadWrite | QIODevice::Unbuffered |
+                       (create ? QIODevice::NewOnly : QIODevice::ExistingOnly),
+                   QFile::ReadOwner | QFile::WriteOwner)) {
         throw Error(cat(path, " cannot be opened: ", file.errorString().toStdString(), '.'));
     }
     // Another process may be looking whether a new file is in use.
@@ -42,7 +44,8 @@ void ChangeLog::index() {
         throw Error(cat(m_file.fileName().toStdString(), " is not in a format that this Queuescope reads."));
     }
     qint64 end = header == changeLogHeader ? m_file.pos() : 0;
-    for (RecordHead head{}; m_file.read(reinterpret_cast<char*>(head.data()), sizeof head) == sizeof head; end = m_file.pos()) {
+    for (RecordHead head{}; m_file.read(reinterpret_cast<char*>(head.data()), sizeof head) == sizeof head;
+         end = m_file.pos()) {
         const auto [state, step, length] = std::array<quint32, 3>{head[0], head[1], head[2]};
         if (state == 0 || step > m_steps.size() || m_file.pos() + length > m_file.size()) {
             break;
@@ -62,11 +65,14 @@ void ChangeLog::index() {
 
 void ChangeLog::append(State state, std::size_t step, std::string_view body) {
     const qint64 end = m_file.size();
-    const RecordHead head{quint32_le(static_cast<quint32>(state)), quint32_le(static_cast<quint32>(step)), quint32_le(static_cast<quint32>(body.size()))};
-    const std::string record = cat(end == 0 ? changeLogHeader : "", std::string_view(reinterpret_cast<const char*>(head.data()), sizeof head), body);
+    const RecordHead head{quint32_le(static_cast<quint32>(state)), quint32_le(static_cast<quint32>(step)),
+                          quint32_le(static_cast<quint32>(body.size()))};
+    const std::string record = cat(end == 0 ? changeLogHeader : "",
+                                   std::string_view(reinterpret_cast<const char*>(head.data()), sizeof head), body);
     // A mark that a power cut loses is worked out again from the database.
     const bool mustLast = !body.empty() || state == State::Undoing;
-    if (!m_file.seek(end) || m_file.write(record.data(), std::ssize(record)) != std::ssize(record) || (mustLast && fdatasync(m_file.handle()) != 0)) {
+    if (!m_file.seek(end) || m_file.write(record.data(), std::ssize(record)) != std::ssize(record) ||
+        (mustLast && fdatasync(m_file.handle()) != 0)) {
         const std::string cause = m_file.errorString().toStdString();
         m_file.resize(end);
         throw Error(cat("The rows cannot be saved for undo in ", m_file.fileName().toStdString(), ": ", cause, '.'),
@@ -77,7 +83,8 @@ void ChangeLog::append(State state, std::size_t step, std::string_view body) {
 void ChangeLog::save(const Change& change) {
     const std::string body = change.encode();
     append(State::Open, m_steps.size() - (hasOpenStep() ? 1 : 0), body);
-    (hasOpenStep() ? m_steps.back() : m_steps.emplace_back()).parts.emplace_back(m_file.size() - std::ssize(body), body.size());
+    (hasOpenStep() ? m_steps.back() : m_steps.emplace_back())
+        .parts.emplace_back(m_file.size() - std::ssize(body), body.size());
 }
 
 void ChangeLog::mark(std::size_t step, State state) {

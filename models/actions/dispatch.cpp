@@ -55,7 +55,8 @@ std::string summarize(const std::vector<Dispatched>& receipts) {
 
 void noteDispatch(const History& history, const std::vector<Dispatched>& receipts) {
     const std::string summary = summarize(receipts);
-    history.note("dispatch", summary.substr(0, summary.size() - 1), std::ranges::count(receipts, Dispatched::Result::Queued, &Dispatched::result));
+    history.note("dispatch", summary.substr(0, summary.size() - 1),
+                 std::ranges::count(receipts, Dispatched::Result::Queued, &Dispatched::result));
 }
 
 } // namespace qs

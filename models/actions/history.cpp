@@ -52,7 +52,12 @@ std::string HistoryEntry::searchText() const {
 }
 
 History::History(const Source& source)
-    : m_stem(QCryptographicHash::hash(QByteArray::fromStdString(cat(source.location, '\n', source.jobsTable)), QCryptographicHash::Sha256).toHex().left(24).toStdString() + '-') {}
+    : m_stem(QCryptographicHash::hash(QByteArray::fromStdString(cat(source.location, '\n', source.jobsTable)),
+                                      QCryptographicHash::Sha256)
+                 .toHex()
+                 .left(24)
+                 .toStdString() +
+             '-') {}
 
 std::string History::pathOf(const std::string& id, std::string_view extension) const {
     return cat(stateFolder("history"), '/', m_stem, id, extension);
@@ -77,13 +82,23 @@ std::optional<HistoryEntry> History::read(const std::string& id) const {
         if (stored["format"].number != historyFormat || state == entryStateNames.end()) {
             return std::nullopt;
         }
-        HistoryEntry entry{id, stored["at"].number, stored["action"].text, stored["summary"].text, stored["detail"].text, stored["done"].number,
-                           stored["skipped"].number, static_cast<HistoryEntry::State>(state - entryStateNames.begin()), stored["saved"].isTrue(), stored["noun"].text, stored["plural"].text};
+        HistoryEntry entry{id,
+                           stored["at"].number,
+                           stored["action"].text,
+                           stored["summary"].text,
+                           stored["detail"].text,
+                           stored["done"].number,
+                           stored["skipped"].number,
+                           static_cast<HistoryEntry::State>(state - entryStateNames.begin()),
+                           stored["saved"].isTrue(),
+                           stored["noun"].text,
+                           stored["plural"].text};
         std::error_code ignored;
         if (entry.state == HistoryEntry::State::Running && changesOf(entry)) {
             entry.state = HistoryEntry::State::Interrupted;
         }
-        entry.saved = entry.saved && (std::filesystem::exists(pathOf(id, changesExtension), ignored) || std::filesystem::exists(pathOf(id, openExtension), ignored));
+        entry.saved = entry.saved && (std::filesystem::exists(pathOf(id, changesExtension), ignored) ||
+                                      std::filesystem::exists(pathOf(id, openExtension), ignored));
         return entry;
     } catch (const Error&) {
         // Another process is emptying the history.
@@ -172,7 +187,10 @@ void History::drop(const HistoryEntry& entry) const {
 
 void History::note(std::string action, std::string summary, std::int64_t done) const {
     try {
-        HistoryEntry entry{.action = std::move(action), .summary = std::move(summary), .done = done, .state = HistoryEntry::State::Done};
+        HistoryEntry entry{.action = std::move(action),
+                           .summary = std::move(summary),
+                           .done = done,
+                           .state = HistoryEntry::State::Done};
         const auto log = begin(entry);
         end(entry, *log);
     } catch (const Error&) {
@@ -199,14 +217,26 @@ std::vector<HistoryEntry> History::unsettled() const {
 
 void History::update(const HistoryEntry& entry) const {
     php::JsonWriter json;
-    json.beginObject().key("format").integer(historyFormat).key("at").integer(entry.at).key("action").string(entry.action);
+    json.beginObject()
+        .key("format")
+        .integer(historyFormat)
+        .key("at")
+        .integer(entry.at)
+        .key("action")
+        .string(entry.action);
     json.key("summary").string(entry.summary).key("detail").string(entry.detail).key("done").integer(entry.done);
-    json.key("skipped").integer(entry.skipped).key("state").string(nameOf(entry.state)).key("saved").boolean(entry.saved);
+    json.key("skipped")
+        .integer(entry.skipped)
+        .key("state")
+        .string(nameOf(entry.state))
+        .key("saved")
+        .boolean(entry.saved);
     json.key("noun").string(entry.noun).key("plural").string(entry.plural);
     QSaveFile file(toQString(pathOf(entry.id, entryExtension)));
     if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner) ||
         file.write(QByteArray::fromStdString(json.endObject().take())) < 0 || !file.commit()) {
-        throw Error(cat("The history cannot be written in ", stateFolder("history"), ": ", file.errorString().toStdString(), '.'),
+        throw Error(cat("The history cannot be written in ", stateFolder("history"), ": ",
+                        file.errorString().toStdString(), '.'),
                     "Free some space, or set XDG_STATE_HOME.");
     }
 }

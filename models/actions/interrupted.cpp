@@ -59,7 +59,8 @@ StepState judgeStep(Workspace& workspace, const Change& change, ChangeLog& log) 
         return untouched ? StepState::Abandoned : StepState::Committed;
     }
     const std::vector<JobId> present = stillStored(workspace, change);
-    if (present.size() == change.removed.size() || (!present.empty() && workspace.requireList(change.kind).joinsTransaction())) {
+    if (present.size() == change.removed.size() ||
+        (!present.empty() && workspace.requireList(change.kind).joinsTransaction())) {
         return StepState::Abandoned;
     }
     if (!present.empty()) {
@@ -72,8 +73,10 @@ std::int64_t rowsChangedIn(ChangeLog& log) {
     std::size_t rows = 0;
     for (std::size_t step = 0; step < log.size(); ++step) {
         const Change change = log.stateOf(step) == StepState::Abandoned ? Change() : log.read(step);
-        rows += change.removed.empty() ? change.placed.size() + change.releasedLocks.size() + change.removedBatches.size() + change.alteredBatches.size()
-                                       : change.removed.size() - std::set(change.spared.begin(), change.spared.end()).size();
+        rows += change.removed.empty()
+                    ? change.placed.size() + change.releasedLocks.size() + change.removedBatches.size() +
+                          change.alteredBatches.size()
+                    : change.removed.size() - std::set(change.spared.begin(), change.spared.end()).size();
     }
     return static_cast<std::int64_t>(rows);
 }
@@ -82,7 +85,8 @@ std::int64_t rowsChangedIn(ChangeLog& log) {
 
 bool hasSameCounters(const Batch& one, const Batch& other) {
     const auto counters = [](const Batch& batch) {
-        return std::tuple(batch.total, batch.pending, batch.failed, batch.failedUuids.size(), batch.cancelledAt, batch.finishedAt);
+        return std::tuple(batch.total, batch.pending, batch.failed, batch.failedUuids.size(), batch.cancelledAt,
+                          batch.finishedAt);
     };
     return counters(one) == counters(other);
 }
@@ -120,8 +124,10 @@ std::vector<std::string> finishInterrupted(Workspace& workspace, const History& 
         if (log->hasOpenStep()) {
             const std::size_t step = log->size() - 1;
             const Change change = log->read(step);
-            if (const std::int64_t forgotten = change.retried.empty() ? 0 : finishRetry(workspace, change); forgotten > 0) {
-                notices.push_back(cat("An interrupted retry had already queued ", words::count(forgotten, "failed job"), ", now removed from the failures."));
+            if (const std::int64_t forgotten = change.retried.empty() ? 0 : finishRetry(workspace, change);
+                forgotten > 0) {
+                notices.push_back(cat("An interrupted retry had already queued ", words::count(forgotten, "failed job"),
+                                      ", now removed from the failures."));
             }
             log->mark(step, judgeStep(workspace, change, *log));
         }

@@ -29,7 +29,8 @@ Action placing(Action action, Placer placer) {
             Change change;
             for (const Job& row : rows) {
                 judge(row, placements.emplace_back());
-                change.placed.push_back({.id = row.id, .queue = row.queue, .attempts = row.attempts, .availableAt = row.availableAt});
+                change.placed.push_back(
+                    {.id = row.id, .queue = row.queue, .attempts = row.attempts, .availableAt = row.availableAt});
             }
             if (run.action.undoable) {
                 run.save(change);
@@ -43,8 +44,11 @@ Action placing(Action action, Placer placer) {
 } // namespace
 
 Action runNowAction(std::vector<JobId> ids) {
-    return placing({.name = "run-now", .wording = {"run", "Readying", "Readied", "job", "", ""},
-                    .explanation = "Their delay ends, and the next free worker takes them.", .undoable = true, .ids = std::move(ids)},
+    return placing({.name = "run-now",
+                    .wording = {"run", "Readying", "Readied", "job", "", ""},
+                    .explanation = "Their delay ends, and the next free worker takes them.",
+                    .undoable = true,
+                    .ids = std::move(ids)},
                    [](Placement& placement, JobState state, UnixTime now) {
                        placement.availableAt = now;
                        return state == JobState::Delayed ? std::nullopt : Objection("It is due already.");
@@ -52,8 +56,11 @@ Action runNowAction(std::vector<JobId> ids) {
 }
 
 Action delayAction(std::vector<JobId> ids, Seconds delay) {
-    return placing({.name = "delay", .wording = {"delay", "Delaying", "Delayed", "job", "", " for " + words::span(delay)},
-                    .explanation = "No worker takes them before then.", .undoable = true, .ids = std::move(ids)},
+    return placing({.name = "delay",
+                    .wording = {"delay", "Delaying", "Delayed", "job", "", " for " + words::span(delay)},
+                    .explanation = "No worker takes them before then.",
+                    .undoable = true,
+                    .ids = std::move(ids)},
                    [delay](Placement& placement, JobState, UnixTime now) {
                        placement.availableAt = now + delay;
                        return Objection();
@@ -61,16 +68,23 @@ Action delayAction(std::vector<JobId> ids, Seconds delay) {
 }
 
 Action moveAction(std::vector<JobId> ids, const std::string& queue) {
-    return placing({.name = "move", .wording = {"move", "Moving", "Moved", "job", "", " to " + queue},
-                    .explanation = "They keep their delay and their attempts. A worker must be taking jobs from that queue.", .undoable = true, .ids = std::move(ids)},
-                   [queue](Placement& placement, JobState, UnixTime) {
-                       return std::exchange(placement.queue, queue) == queue ? Objection("It is on that queue already.") : std::nullopt;
-                   });
+    return placing(
+        {.name = "move",
+         .wording = {"move", "Moving", "Moved", "job", "", " to " + queue},
+         .explanation = "They keep their delay and their attempts. A worker must be taking jobs from that queue.",
+         .undoable = true,
+         .ids = std::move(ids)},
+        [queue](Placement& placement, JobState, UnixTime) {
+            return std::exchange(placement.queue, queue) == queue ? Objection("It is on that queue already.")
+                                                                  : std::nullopt;
+        });
 }
 
 Action releaseAction(std::vector<JobId> ids) {
-    return placing({.name = "release", .wording = {"release", "Releasing", "Released", "expired reservation"},
-                    .explanation = "The jobs are ready again. The attempt that was cut short still counts.", .ids = std::move(ids)},
+    return placing({.name = "release",
+                    .wording = {"release", "Releasing", "Released", "expired reservation"},
+                    .explanation = "The jobs are ready again. The attempt that was cut short still counts.",
+                    .ids = std::move(ids)},
                    [](Placement& placement, JobState state, UnixTime now) {
                        placement.availableAt = std::min(placement.availableAt, now);
                        return state == JobState::Expired ? std::nullopt : Objection("It has no expired reservation.");

@@ -17,17 +17,18 @@ std::optional<Seconds> originalWindow(const Payload& payload, UnixTime deadline)
     // Each retry moves the deadline and keeps createdAt, so the difference can be days more than the job was given.
     constexpr Seconds longestGuess = 3600;
     const auto createdAt = payload.envelope["createdAt"].toInteger();
-    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestGuess)) : std::nullopt;
+    return createdAt > 0 && createdAt < deadline ? std::optional(std::min(deadline - *createdAt, longestGuess))
+                                                 : std::nullopt;
 }
 
 class Retrying {
 public:
     Retrying(ActionRun& run, const RetryOptions& options)
-        : m_run(run), m_workspace(run.workspace), m_options(options),  m_startedAt(m_workspace.settings().now()) {
- if (!run.action.previewed && !run.action.ids.empty()) {
- m_warnings.emplace(m_workspace);
- }
- }
+        : m_run(run), m_workspace(run.workspace), m_options(options), m_startedAt(m_workspace.settings().now()) {
+        if (!run.action.previewed && !run.action.ids.empty()) {
+            m_warnings.emplace(m_workspace);
+        }
+    }
 
     void retryAll() {
         const auto retry = [this](std::vector<Job>& rows) { retryChunk(rows); };
@@ -36,7 +37,8 @@ public:
         m_run.forEachChunk(JobKind::Failed, std::exchange(m_overdue, {}), retry, [this](std::span<const JobId> ids) {
             m_windows = askAboutJobs(m_workspace, JobKind::Failed, ids, "retryWindow");
         });
-        std::ranges::move(m_warnings ? m_warnings->lines() : std::vector<std::string>(), std::back_inserter(m_run.report.warnings));
+        std::ranges::move(m_warnings ? m_warnings->lines() : std::vector<std::string>(),
+                          std::back_inserter(m_run.report.warnings));
     }
 
 private:
@@ -57,7 +59,8 @@ private:
         Change intent;
         for (Job& row : std::exchange(rows, {})) {
             if (!m_workspace.sharesCommitWithFailures(row.failure->connection)) {
-                intent.retried.push_back({.id = row.id, .failure = Failure{outgoing.at(row.id).uuid, row.failure->connection}});
+                intent.retried.push_back(
+                    {.id = row.id, .failure = Failure{outgoing.at(row.id).uuid, row.failure->connection}});
             }
             byConnection[row.failure->connection].push_back(std::move(row));
         }
@@ -83,8 +86,11 @@ private:
         std::vector<NewJob> jobs;
         for (const Job& row : failures) {
             const Outgoing& job = outgoing.at(row.id);
-            jobs.push_back({.queue = m_options.queue.empty() ? row.queue : m_options.queue, .payload = job.payload,
-                            .availableAt = job.availableAt, .createdAt = now, .retried = &row});
+            jobs.push_back({.queue = m_options.queue.empty() ? row.queue : m_options.queue,
+                            .payload = job.payload,
+                            .availableAt = job.availableAt,
+                            .createdAt = now,
+                            .retried = &row});
         }
         return m_run.skipMissed(failures, store.pushAll(jobs));
     }
@@ -93,16 +99,19 @@ private:
     Objection prepare(const Job& row, std::map<JobId, Outgoing>& outgoing) {
         const Settings& settings = m_workspace.settings();
         if (!m_workspace.jobsOf(row.failure->connection)) {
-            return cat("It belongs to the queue connection \"", row.failure->connection, "\", which is not open. If that is the open one, \"",
-                       settings.connection, "\", set the name with --connection or in Source settings.");
+            return cat("It belongs to the queue connection \"", row.failure->connection,
+                       "\", which is not open. If that is the open one, \"", settings.connection,
+                       "\", set the name with --connection or in Source settings.");
         }
         Payload payload = readPayload(row.payload, settings.keys);
         if (payload.envelope.isNull()) {
             return "Its payload cannot be read, so no worker could run it.";
         }
-        const UnixTime due = std::max(settings.now(), m_startedAt + (m_options.spread * m_position / std::ssize(m_run.action.ids)));
+        const UnixTime due =
+            std::max(settings.now(), m_startedAt + (m_options.spread * m_position / std::ssize(m_run.action.ids)));
         std::optional<UnixTime> renewed;
-        if (const auto deadline = readJobOptions(payload.envelope, "maxTries").retryUntil; deadline && *deadline <= due) {
+        if (const auto deadline = readJobOptions(payload.envelope, "maxTries").retryUntil;
+            deadline && *deadline <= due) {
             if (!m_options.retryFor && settings.application && !m_windows) {
                 m_overdue.push_back(row.id);
                 return std::nullopt;
@@ -119,11 +128,12 @@ private:
             return error.withAdvice();
         }
         if (m_warnings) {
- m_warnings->see(payload);
- }
+            m_warnings->see(payload);
+        }
         ++m_position;
         std::string uuid(payload.uuid());
-        outgoing[row.id] = {m_run.isPreview() ? "" : retriedPayload(std::move(payload.envelope), renewed), std::move(uuid), due};
+        outgoing[row.id] = {m_run.isPreview() ? "" : retriedPayload(std::move(payload.envelope), renewed),
+                            std::move(uuid), due};
         return std::nullopt;
     }
 
@@ -149,7 +159,8 @@ Action retryAction(std::vector<JobId> ids, RetryOptions options) {
     std::ranges::sort(ids);
     std::vector<std::string> edited;
     std::ranges::transform(options.edits, std::back_inserter(edited), &ArgumentEdit::path);
-    const std::string tail = cat(options.queue.empty() ? "" : " on ", options.queue, options.spread > 0 ? " over " + words::span(options.spread) : "",
+    const std::string tail = cat(options.queue.empty() ? "" : " on ", options.queue,
+                                 options.spread > 0 ? " over " + words::span(options.spread) : "",
                                  edited.empty() ? "" : " with a new ", join(edited, ", "));
     return {.name = "retry",
             .wording = {"retry", "Retrying", "Retried", "failed job", "", tail},

@@ -33,16 +33,22 @@ MissingModels missingModelsOf(Workspace& workspace, ModelLookup& lookup, const s
 }
 
 RetryWarnings::RetryWarnings(Workspace& workspace) : m_workspace(workspace) {
-    surveyJobs(workspace, JobKind::Waiting, [&](const DecodedJob& job) { m_queuedUuids.push_back(std::hash<std::string_view>()(glance::uuid(job))); });
+    surveyJobs(workspace, JobKind::Waiting, [&](const DecodedJob& job) {
+        m_queuedUuids.push_back(std::hash<std::string_view>()(glance::uuid(job)));
+    });
     std::ranges::sort(m_queuedUuids);
 }
 
 void RetryWarnings::see(const Payload& payload) {
-    m_alreadyQueued += !payload.uuid().empty() && std::ranges::binary_search(m_queuedUuids, std::hash<std::string_view>()(payload.uuid())) ? 1 : 0;
+    m_alreadyQueued += !payload.uuid().empty() &&
+                               std::ranges::binary_search(m_queuedUuids, std::hash<std::string_view>()(payload.uuid()))
+                           ? 1
+                           : 0;
     if (!payload.batchId().empty()) {
         ++m_jobsByBatch[std::string(payload.batchId())];
     }
-    for (ModelReference& model : m_models.size() > mostModelsChecked ? std::vector<ModelReference>() : modelsOf(payload.data())) {
+    for (ModelReference& model :
+         m_models.size() > mostModelsChecked ? std::vector<ModelReference>() : modelsOf(payload.data())) {
         m_models.emplace(cat(model.connection, '\n', model.className, '\n', model.label()), std::move(model));
     }
 }
@@ -55,10 +61,13 @@ std::vector<std::string> RetryWarnings::lines() {
         cancelled += batch && batch->cancelledAt ? jobs : 0;
     }
     if (cancelled > 0) {
-        found.push_back(cat(words::count(cancelled, "job belongs", "jobs belong"), " to a cancelled batch. A retry does not revive that, and a job that checks for it does nothing."));
+        found.push_back(
+            cat(words::count(cancelled, "job belongs", "jobs belong"),
+                " to a cancelled batch. A retry does not revive that, and a job that checks for it does nothing."));
     }
     if (m_alreadyQueued > 0) {
-        found.push_back(cat(words::count(m_alreadyQueued, "job is", "jobs are"), " already queued under the same uuid, and will run twice."));
+        found.push_back(cat(words::count(m_alreadyQueued, "job is", "jobs are"),
+                            " already queued under the same uuid, and will run twice."));
     }
     std::vector<ModelReference> models;
     for (auto& [key, model] : m_models) {
@@ -68,8 +77,11 @@ std::vector<std::string> RetryWarnings::lines() {
     if (MissingModels missing = missingModelsOf(m_workspace, lookup, models); !missing.labels.empty()) {
         const std::int64_t count = std::ssize(missing.labels);
         missing.labels.resize(std::min<std::size_t>(missing.labels.size(), 3));
-        found.push_back(cat(words::count(count, "model is", "models are"), missing.guessed ? " missing from the table that Laravel's convention names: " : " missing: ",
-                            join(missing.labels, ", "), count > 3 ? " and more" : "", ". A job without its model fails again at once."));
+        found.push_back(
+            cat(words::count(count, "model is", "models are"),
+                missing.guessed ? " missing from the table that Laravel's convention names: " : " missing: ",
+                join(missing.labels, ", "), count > 3 ? " and more" : "",
+                ". A job without its model fails again at once."));
     }
     if (models.size() > mostModelsChecked) {
         found.push_back(cat("Only the first ", words::number(mostModelsChecked), " models were looked for."));

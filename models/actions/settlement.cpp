@@ -20,7 +20,9 @@ Settlement::Settlement(Workspace& workspace, JobKind kind, std::span<const JobId
 
 void Settlement::findLocks(std::span<const JobId> ids) {
     std::vector<Lock> locks = readLocks(m_workspace);
-    std::erase_if(locks, [&](const Lock& lock) { return parseLockKey(lock.key, m_workspace.settings()).kind != LockKind::Unique; });
+    std::erase_if(locks, [&](const Lock& lock) {
+        return parseLockKey(lock.key, m_workspace.settings()).kind != LockKind::Unique;
+    });
     std::vector<JobId> chosen(locks.empty() ? ids.end() : ids.begin(), ids.end());
     std::ranges::sort(chosen);
     const auto isChosen = [&](JobId id) { return std::ranges::binary_search(chosen, id); };
@@ -59,7 +61,8 @@ void Settlement::askForLocks(const std::map<std::string, Lock>& byName, const st
     for (const JobId id : ids) {
         const auto answer = answers.find(id);
         m_uncertainJobs += answer == answers.end() ? 1 : 0;
-        for (const php::Entry& name : answer == answers.end() ? std::span<const php::Entry>() : answer->second.entries) {
+        for (const php::Entry& name :
+             answer == answers.end() ? std::span<const php::Entry>() : answer->second.entries) {
             if (const auto lock = byName.find(name.value.text); lock != byName.end()) {
                 addGroup({lock->second}, std::array{id});
             }
@@ -107,8 +110,10 @@ void Settlement::noteChain(const Payload& payload) {
     }
 }
 
-void Settlement::settle(const std::string& batchId, std::int64_t jobs, const std::set<std::string>& uuids, Change& change) {
-    auto before = m_preview && m_batches.contains(batchId) ? m_batches.at(batchId) : m_workspace.requireBatches().find(batchId);
+void Settlement::settle(const std::string& batchId, std::int64_t jobs, const std::set<std::string>& uuids,
+                        Change& change) {
+    auto before =
+        m_preview && m_batches.contains(batchId) ? m_batches.at(batchId) : m_workspace.requireBatches().find(batchId);
     if (!before || (m_kind == JobKind::Failed && before->finishedAt)) {
         return;
     }
@@ -134,18 +139,25 @@ std::vector<std::string> Settlement::warnings() const {
         lines.push_back(cat("This frees ", words::count(m_freedLocks, "unique lock"), '.'));
     }
     if (m_uncertainJobs > 0) {
-        lines.push_back(cat(words::count(m_uncertainJobs, "job"), " may hold a unique lock whose id only the application's code knows. "
+        lines.push_back(cat(words::count(m_uncertainJobs, "job"),
+                            " may hold a unique lock whose id only the application's code knows. "
                             "Such a lock stays; open the project's folder to have it freed."));
     }
     const std::string batches = words::count(std::ssize(m_batches), "batch", "batches");
     if (m_batchMembers > 0) {
         lines.push_back(m_kind == JobKind::Waiting
-                            ? cat("This settles ", batches, ", where ", words::count(m_batchMembers, "job counts", "jobs count"), " as done.")
-                            : cat("Without ", words::count(m_batchMembers, "failure"), " to retry, ", batches, " can finish only through a repair."));
+                            ? cat("This settles ", batches, ", where ",
+                                  words::count(m_batchMembers, "job counts", "jobs count"), " as done.")
+                            : cat("Without ", words::count(m_batchMembers, "failure"), " to retry, ", batches,
+                                  " can finish only through a repair."));
     }
-    lines.insert(lines.end(), m_lostCallbacks.begin(), m_lostCallbacks.begin() + static_cast<std::ptrdiff_t>(std::min(mostNamed, m_lostCallbacks.size())));
+    lines.insert(lines.end(), m_lostCallbacks.begin(),
+                 m_lostCallbacks.begin() + static_cast<std::ptrdiff_t>(std::min(mostNamed, m_lostCallbacks.size())));
     if (m_lostCallbacks.size() > mostNamed) {
-        lines.push_back(cat("Nor will those of ", words::count(static_cast<std::int64_t>(m_lostCallbacks.size() - mostNamed), "more batch", "more batches"), '.'));
+        lines.push_back(cat(
+            "Nor will those of ",
+            words::count(static_cast<std::int64_t>(m_lostCallbacks.size() - mostNamed), "more batch", "more batches"),
+            '.'));
     }
     std::int64_t links = 0;
     std::ranges::for_each(m_links, [&](const auto& entry) { links += entry.second; });
@@ -153,7 +165,8 @@ std::vector<std::string> Settlement::warnings() const {
         lines.push_back(cat(words::count(links, "chained job"), " will not run: ", listNames(m_links), '.'));
     }
     if (m_unreadable > 0 && m_kind == JobKind::Waiting) {
-        lines.push_back(cat(words::count(m_unreadable, "job"), " cannot be decrypted, so a batch or a chain may be left waiting."));
+        lines.push_back(
+            cat(words::count(m_unreadable, "job"), " cannot be decrypted, so a batch or a chain may be left waiting."));
     }
     return lines;
 }
@@ -184,7 +197,9 @@ std::string callbacksPassedOver(const Batch& before, const Batch& after) {
         // Laravel runs no callback from damaged options either.
         return {};
     }
-    return lists.empty() ? "" : cat("The ", join(lists, " and "), lists.size() > 1 ? " callbacks" : " callback", " of the batch ", before.title(), " will not run.");
+    return lists.empty() ? ""
+                         : cat("The ", join(lists, " and "), lists.size() > 1 ? " callbacks" : " callback",
+                               " of the batch ", before.title(), " will not run.");
 }
 
 } // namespace qs

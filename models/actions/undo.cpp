@@ -22,7 +22,8 @@ Batch reverted(Batch batch, const Change::AlteredBatch& altered) {
     batch.failed += before.failed - after.failed;
     const std::set<std::string> earlier(before.failedUuids.begin(), before.failedUuids.end());
     const std::set<std::string> later(after.failedUuids.begin(), after.failedUuids.end());
-    std::erase_if(batch.failedUuids, [&](const std::string& uuid) { return earlier.contains(uuid) != later.contains(uuid); });
+    std::erase_if(batch.failedUuids,
+                  [&](const std::string& uuid) { return earlier.contains(uuid) != later.contains(uuid); });
     std::ranges::set_difference(earlier, later, std::back_inserter(batch.failedUuids));
     batch.cancelledAt = before.cancelledAt == after.cancelledAt ? batch.cancelledAt : before.cancelledAt;
     batch.settleFinish(systemTime());
@@ -38,7 +39,8 @@ public:
         std::size_t done = restoreRows(change) + restorePlaces(change.placed);
         const bool countsEffects = change.removed.empty() && done == 0;
         for (const Lock& lock : change.releasedLocks) {
-            const bool back = m_run.isPreview() || m_workspace.requireLocks().acquire(lock, m_workspace.settings().now());
+            const bool back =
+                m_run.isPreview() || m_workspace.requireLocks().acquire(lock, m_workspace.settings().now());
             done += countsEffects && back ? 1 : 0;
             m_takenLocks += back ? 0 : 1;
         }
@@ -68,13 +70,15 @@ public:
             return m_workspace.requireList(change.kind).joinsTransaction() && !stillStored(m_workspace, change).empty();
         }
         return std::ranges::any_of(change.alteredBatches, [&](const Change::AlteredBatch& altered) {
-            return hasSameCounters(m_workspace.requireBatches().find(altered.before.id).value_or(Batch()), altered.before);
+            return hasSameCounters(m_workspace.requireBatches().find(altered.before.id).value_or(Batch()),
+                                   altered.before);
         });
     }
 
     void warn() const {
         if (m_takenLocks > 0) {
-            m_run.report.warnings.push_back(cat(words::count(m_takenLocks, "lock has", "locks have"), " been taken by another job since."));
+            m_run.report.warnings.push_back(
+                cat(words::count(m_takenLocks, "lock has", "locks have"), " been taken by another job since."));
         }
     }
 

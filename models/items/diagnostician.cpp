@@ -7,8 +7,10 @@ void Diagnostician::follow(const Snapshot& snapshot) {
     m_revision = snapshot.revision;
     const bool watched = !m_watchers.empty();
     // Time alone makes a ready job old, so an unchanged source is looked at too.
-    const Steady::duration pause = m_seenRevision == m_revision && !m_trouble ? std::max<Steady::duration>(watched ? 10s : 60s, m_cost * 400)
-                                   : watched ? std::max<Steady::duration>(900ms, m_cost * 40) : std::max<Steady::duration>(m_latest ? 4s : 900ms, m_cost * 100);
+    const Steady::duration pause = m_seenRevision == m_revision && !m_trouble
+                                       ? std::max<Steady::duration>(watched ? 10s : 60s, m_cost * 400)
+                                   : watched ? std::max<Steady::duration>(900ms, m_cost * 40)
+                                             : std::max<Steady::duration>(m_latest ? 4s : 900ms, m_cost * 100);
     if (!m_progress && !m_cancelled && age() >= pause) {
         renew();
     }
@@ -28,13 +30,14 @@ void Diagnostician::renew() {
     const auto startedAt = Steady::now();
     m_ticket = m_background.run(
         [this](Background::Context& context) {
-            return std::make_shared<const Diagnosis>(diagnose(context.workspace(), Diagnosis::Scope::Everything, [&](std::size_t jobs) {
-                context.post([this, jobs] {
-                    m_progress = jobs;
-                    Q_EMIT progressed();
-                });
-                return true;
-            }));
+            return std::make_shared<const Diagnosis>(
+                diagnose(context.workspace(), Diagnosis::Scope::Everything, [&](std::size_t jobs) {
+                    context.post([this, jobs] {
+                        m_progress = jobs;
+                        Q_EMIT progressed();
+                    });
+                    return true;
+                }));
         },
         [this, startedAt](std::shared_ptr<const Diagnosis> diagnosis) {
             m_latest = std::move(diagnosis);

@@ -2,8 +2,13 @@
 
 namespace qs {
 
-FilteredTableModel::FilteredTableModel(Session& session, Background& thread, std::vector<Column> columns, Reader reader, QObject* parent)
-    : SmallTableModel(std::move(columns), [&session] { return session.now(); }, parent), m_session(session), m_thread(thread), m_reader(std::move(reader)) {
+FilteredTableModel::FilteredTableModel(Session& session, Background& thread, std::vector<Column> columns, Reader reader,
+                                       QObject* parent)
+    : SmallTableModel(
+          std::move(columns), [&session] { return session.now(); }, parent),
+      m_session(session),
+      m_thread(thread),
+      m_reader(std::move(reader)) {
     connect(&session, &Session::updated, this, &FilteredTableModel::followSession);
 }
 
@@ -15,7 +20,8 @@ void FilteredTableModel::followSession() {
         m_stale = true;
     }
     const bool unseenChanges = !m_session.settings().cacheIsInDatabase || m_request.filter.driftsWithTime();
-    if (!m_reading && Steady::now() >= m_nextReadAt && (m_stale || m_trouble || unseenChanges || Steady::now() - m_changedAt < m_afterglow)) {
+    if (!m_reading && Steady::now() >= m_nextReadAt &&
+        (m_stale || m_trouble || unseenChanges || Steady::now() - m_changedAt < m_afterglow)) {
         reload();
     }
     announceChangedCells();
@@ -48,12 +54,13 @@ void FilteredTableModel::reload() {
     };
     m_request.snapshot = m_session.snapshot();
     m_request.diagnosis = m_session.diagnostician().latest();
-    m_ticket = m_thread.run([reader = m_reader, request = m_request](Background::Context& context) { return reader(context, request); },
-                            [this, ended](std::vector<Row> rows) {
-                                setRows(std::move(rows));
-                                ended({});
-                            },
-                            ended);
+    m_ticket = m_thread.run(
+        [reader = m_reader, request = m_request](Background::Context& context) { return reader(context, request); },
+        [this, ended](std::vector<Row> rows) {
+            setRows(std::move(rows));
+            ended({});
+        },
+        ended);
 }
 
 } // namespace qs

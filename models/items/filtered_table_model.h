@@ -24,7 +24,8 @@ public:
     /// Runs off the GUI thread, so it must own all that it uses.
     using Reader = std::function<std::vector<Row>(Background::Context&, const Request&)>;
 
-    FilteredTableModel(Session& session, Background& thread, std::vector<Column> columns, Reader reader, QObject* parent);
+    FilteredTableModel(Session& session, Background& thread, std::vector<Column> columns, Reader reader,
+                       QObject* parent);
 
     void setFilter(Filter filter);
     void setActive(bool active);

@@ -8,7 +8,8 @@ Background::Opener opener(const Source& source, Access access) {
 }
 
 std::array<bool, 4> tablesOf(const Snapshot& snapshot) {
-    return {snapshot.lastJobId.has_value(), snapshot.lastFailureId.has_value(), snapshot.unfinishedBatches.has_value(), snapshot.heldLocks.has_value()};
+    return {snapshot.lastJobId.has_value(), snapshot.lastFailureId.has_value(), snapshot.unfinishedBatches.has_value(),
+            snapshot.heldLocks.has_value()};
 }
 
 } // namespace
@@ -19,13 +20,16 @@ Session::Session(OpenedSource opened)
       m_monitor(opener(m_opened.source, Access::Read)),
       m_scanner(opener(m_opened.source, Access::Read)),
       m_fetcher(opener(m_opened.source, Access::Read)),
-      m_analyst(opener(m_opened.source, Access::Read)), m_diagnostician(opener(m_opened.source, Access::Read)), m_writer(opener(m_opened.source, Access::Write)) {
+      m_analyst(opener(m_opened.source, Access::Read)),
+      m_diagnostician(opener(m_opened.source, Access::Read)),
+      m_writer(opener(m_opened.source, Access::Write)) {
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Session::refresh);
     m_silenceTimer.setSingleShot(true);
     connect(&m_silenceTimer, &QTimer::timeout, this, [this] {
-        m_trouble = Error(m_opened.source.name + " has not answered for a while.", "It may be overloaded, or a table may be locked.");
+        m_trouble = Error(m_opened.source.name + " has not answered for a while.",
+                          "It may be overloaded, or a table may be locked.");
         Q_EMIT updated();
     });
     m_trafficTimer.setInterval(std::chrono::seconds(1));
@@ -40,7 +44,8 @@ void Session::refresh() {
     if (m_snapshot) {
         m_silenceTimer.start(std::chrono::duration_cast<std::chrono::milliseconds>(5s + (m_snapshotCost * 5)));
         // A migration may have created a table that was missing.
-        if (std::ranges::count(tablesOf(*m_snapshot), false) > 0 && m_snapshot->revision != m_revisionAtOpening && startedAt - m_openedAt > 10s) {
+        if (std::ranges::count(tablesOf(*m_snapshot), false) > 0 && m_snapshot->revision != m_revisionAtOpening &&
+            startedAt - m_openedAt > 10s) {
             m_monitor.forgetWorkspace();
         }
     }

@@ -80,9 +80,17 @@ void QueueTableModel::update() {
 }
 
 BatchTableModel::BatchTableModel(Session& session, QObject* parent)
-    : FilteredTableModel(session, session.fetcher(),
-          {{u"Batch"_qs}, {u"State"_qs, 15}, {u"Progress"_qs}, {u"Done"_qs, 9, Qt::AlignRight}, {u"Failed"_qs, 9, Qt::AlignRight},
-           {u"Waiting"_qs, 10, Qt::AlignRight}, {u"Est. rate"_qs, 10, Qt::AlignRight}, {u"Time left"_qs, 13, Qt::AlignRight}, {u"Created"_qs, 11, Qt::AlignRight}},
+    : FilteredTableModel(
+          session, session.fetcher(),
+          {{u"Batch"_qs},
+           {u"State"_qs, 15},
+           {u"Progress"_qs},
+           {u"Done"_qs, 9, Qt::AlignRight},
+           {u"Failed"_qs, 9, Qt::AlignRight},
+           {u"Waiting"_qs, 10, Qt::AlignRight},
+           {u"Est. rate"_qs, 10, Qt::AlignRight},
+           {u"Time left"_qs, 13, Qt::AlignRight},
+           {u"Created"_qs, 11, Qt::AlignRight}},
           [pace = std::make_shared<BatchPace>()](Background::Context& context, const Request& request) {
               const auto diagnosis = request.diagnosis ? request.diagnosis : std::make_shared<const Diagnosis>();
               std::vector<Batch> batches = diagnosis->matchingBatches(context.workspace(), request.filter);
@@ -95,7 +103,8 @@ BatchTableModel::BatchTableModel(Session& session, QObject* parent)
                   rows.push_back(std::move(row));
               }
               return rows;
-          }, parent) {
+          },
+          parent) {
     // A batch's rate takes a while to fall to zero.
     setAfterglow(std::chrono::seconds(static_cast<Seconds>(BatchPace::windowSeconds) + 2));
     connect(&session.diagnostician(), &Diagnostician::updated, this, &FilteredTableModel::reload);

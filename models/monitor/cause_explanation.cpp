@@ -17,9 +17,12 @@ bool usesOverlapLock(const Payload& payload, const std::vector<Lock>& locks, con
     const auto isOwn = [&](const Lock& lock) {
         const LockSubject subject = parseLockKey(lock.key, settings);
         return subject.kind == LockKind::Overlap && !subject.className.empty() &&
-               (subject.className == payload.commandClass() || subject.className == hashedLockName(payload.displayName()));
+               (subject.className == payload.commandClass() ||
+                subject.className == hashedLockName(payload.displayName()));
     };
-    return std::ranges::any_of(payload.data()["middleware"].entries, [](const php::Entry& entry) { return entry.value.text.ends_with("WithoutOverlapping"); }) ||
+    return std::ranges::any_of(
+               payload.data()["middleware"].entries,
+               [](const php::Entry& entry) { return entry.value.text.ends_with("WithoutOverlapping"); }) ||
            std::ranges::any_of(locks, isOwn);
 }
 
@@ -29,16 +32,25 @@ std::string explainTooManyAttempts(Workspace& workspace, const Examples& example
     const Seconds retryAfter = workspace.settings().retryAfter;
     const std::string start = "The job did not throw: it was failed as it was taken";
     if (options.retryUntil) {
-        return cat(start, ", because its retryUntil had passed, ", words::exact(*options.retryUntil), ". It waited too long, or was released until then.");
+        return cat(start, ", because its retryUntil had passed, ", words::exact(*options.retryUntil),
+                   ". It waited too long, or was released until then.");
     }
-    const std::string spent = cat(start, ", with its ", options.tries ? words::count(*options.tries, "try", "tries") : "tries", " already spent. ");
+    const std::string spent =
+        cat(start, ", with its ", options.tries ? words::count(*options.tries, "try", "tries") : "tries",
+            " already spent. ");
     if (usesOverlapLock(newest.payload(), readLocks(workspace), workspace.settings())) {
-        return spent + "It uses WithoutOverlapping, and each time that sends it back counts as a try, also when it never ran. Check the Locks page for an orphan, and use retryUntil() in place of tries.";
+        return spent + "It uses WithoutOverlapping, and each time that sends it back counts as a try, also when it "
+                       "never ran. Check the Locks page for an orphan, and use retryUntil() in place of tries.";
     }
     if (options.timeout == 0 || options.timeout >= retryAfter) {
-        return cat(spent, "It may run for longer than retry_after (", words::span(retryAfter), "), so a second worker takes it while the first is still at it. The first may well have finished the work. Raise retry_after above the timeout.");
+        return cat(spent, "It may run for longer than retry_after (", words::span(retryAfter),
+                   "), so a second worker takes it while the first is still at it. The first may well have finished "
+                   "the work. Raise retry_after above the timeout.");
     }
-    return cat(spent, "An earlier attempt ended with no exception: it timed out, its worker crashed or was killed, it ran past retry_after (", words::span(retryAfter), "), or middleware such as WithoutOverlapping or RateLimited released it.");
+    return cat(spent,
+               "An earlier attempt ended with no exception: it timed out, its worker crashed or was killed, it ran "
+               "past retry_after (",
+               words::span(retryAfter), "), or middleware such as WithoutOverlapping or RateLimited released it.");
 }
 
 std::string explainMissingModel(Workspace& workspace, const Examples& examples) {
@@ -54,15 +66,25 @@ std::string explainMissingModel(Workspace& workspace, const Examples& examples) 
     }
     std::vector<std::string> sentences;
     if (!gone.empty()) {
-        const std::vector<std::string> some(gone.begin(), std::next(gone.begin(), std::min<std::ptrdiff_t>(3, std::ssize(gone))));
-        sentences.push_back(cat(join(some, ", "), gone.size() > some.size() ? " and others" : "", gone.size() == 1 ? " is " : " are ",
-                                guessed ? "not in the table that Laravel's convention names. If that is the model's table, a retry fails again" : "gone, so a retry fails again",
-                                ". Delete such jobs, and set deleteWhenMissingModels on the class."));
+        const std::vector<std::string> some(gone.begin(),
+                                            std::next(gone.begin(), std::min<std::ptrdiff_t>(3, std::ssize(gone))));
+        sentences.push_back(cat(
+            join(some, ", "), gone.size() > some.size() ? " and others" : "", gone.size() == 1 ? " is " : " are ",
+            guessed
+                ? "not in the table that Laravel's convention names. If that is the model's table, a retry fails again"
+                : "gone, so a retry fails again",
+            ". Delete such jobs, and set deleteWhenMissingModels on the class."));
     }
     if (whole > 0) {
-        sentences.push_back(cat("The models of ", gone.empty() ? "these jobs" : "some", " are there now, so a retry can work. They may have been dispatched before their transaction committed, which afterCommit prevents, or have looked up another model themselves."));
+        sentences.push_back(
+            cat("The models of ", gone.empty() ? "these jobs" : "some",
+                " are there now, so a retry can work. They may have been dispatched before their transaction "
+                "committed, which afterCommit prevents, or have looked up another model themselves."));
     }
-    return cat("A model was not found. ", sentences.empty() ? "Either it was deleted while the job waited, or the job ran before the transaction that created it had committed." : join(sentences, " "));
+    return cat("A model was not found. ", sentences.empty()
+                                              ? "Either it was deleted while the job waited, or the job ran before the "
+                                                "transaction that created it had committed."
+                                              : join(sentences, " "));
 }
 
 } // namespace
@@ -70,19 +92,24 @@ std::string explainMissingModel(Workspace& workspace, const Examples& examples) 
 std::string explainCause(Workspace& workspace, const Cause& cause, std::span<const JobId> examples) {
     const std::string_view name = cause.className.starts_with("Illuminate\\") ? php::shortClass(cause.className) : "";
     if (cause.neverStarted) {
-        return "These jobs never started. The worker met another writer's lock while reserving them, and Laravel fails a job for that. Nothing is wrong with them, and a retry is safe.";
+        return "These jobs never started. The worker met another writer's lock while reserving them, and Laravel fails "
+               "a job for that. Nothing is wrong with them, and a retry is safe.";
     }
     if (name == "TimeoutExceededException") {
-        return "The job ran past its timeout, and its worker was killed. Whatever it had done by then stands, and an overlap lock that it held is not freed. Raise the timeout, keeping it below retry_after, or split the work.";
+        return "The job ran past its timeout, and its worker was killed. Whatever it had done by then stands, and an "
+               "overlap lock that it held is not freed. Raise the timeout, keeping it below retry_after, or split the "
+               "work.";
     }
     if (name == "DecryptException") {
-        return "The worker could not decrypt the job or a value that it read: APP_KEY has changed. Add the old key to APP_PREVIOUS_KEYS, restart the workers, and retry.";
+        return "The worker could not decrypt the job or a value that it read: APP_KEY has changed. Add the old key to "
+               "APP_PREVIOUS_KEYS, restart the workers, and retry.";
     }
     if (name == "ManuallyFailedException") {
         return "The job called fail() on itself.";
     }
     if (cause.message.starts_with("Job is incomplete class")) {
-        return "The worker does not know the job's class: it was renamed or removed, or the worker runs older code. Restart the workers after each deployment.";
+        return "The worker does not know the job's class: it was renamed or removed, or the worker runs older code. "
+               "Restart the workers after each deployment.";
     }
     if (name != "MaxAttemptsExceededException" && name != "ModelNotFoundException") {
         return {};
@@ -94,7 +121,8 @@ std::string explainCause(Workspace& workspace, const Cause& cause, std::span<con
     if (jobs.empty()) {
         return {};
     }
-    return name == "ModelNotFoundException" ? explainMissingModel(workspace, jobs) : explainTooManyAttempts(workspace, jobs);
+    return name == "ModelNotFoundException" ? explainMissingModel(workspace, jobs)
+                                            : explainTooManyAttempts(workspace, jobs);
 }
 
 } // namespace qs

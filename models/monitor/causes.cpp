@@ -17,7 +17,9 @@ std::string CauseGroup::jobNames() const {
 }
 
 std::vector<CauseTally::Member> CauseTally::readAfter(Workspace& workspace, JobId after) {
-    const auto numberOf = [](auto& numbers, std::string key) { return numbers.try_emplace(std::move(key), numbers.size()).first; };
+    const auto numberOf = [](auto& numbers, std::string key) {
+        return numbers.try_emplace(std::move(key), numbers.size()).first;
+    };
     const UnixTime now = workspace.settings().now();
     std::vector<Member> found;
     workspace.requireFailures().scan({.newestFirst = true, .queue = m_filter.queue()}, [&](std::vector<Job>& slice) {
@@ -52,7 +54,8 @@ bool CauseTally::dropGoneRows(Workspace& workspace) {
     const JobId highest = m_members.back().id;
     workspace.requireFailures().scan({.detail = Detail::Columns}, [&](const std::vector<Job>& slice) {
         for (const Job& row : slice) {
-            if (const auto member = std::ranges::lower_bound(m_members, row.id, {}, &Member::id); member != m_members.end() && member->id == row.id) {
+            if (const auto member = std::ranges::lower_bound(m_members, row.id, {}, &Member::id);
+                member != m_members.end() && member->id == row.id) {
                 kept.push_back(*member);
             } else {
                 complete = complete && row.id > highest;
@@ -79,8 +82,11 @@ std::vector<CauseGroup> CauseTally::look(Workspace& workspace, std::optional<std
     }
     const UnixTime now = workspace.settings().now();
     UnixTime earliest = now;
-    std::ranges::for_each(m_members, [&](const Member& member) { earliest = std::min(earliest, member.failedAt.value_or(now)); });
-    const Seconds step = (std::clamp<Seconds>(now - earliest, 600, Seconds{7} * 86'400) / static_cast<Seconds>(CauseGroup::trendSteps)) + 1;
+    std::ranges::for_each(m_members,
+                          [&](const Member& member) { earliest = std::min(earliest, member.failedAt.value_or(now)); });
+    const Seconds step =
+        (std::clamp<Seconds>(now - earliest, 600, Seconds{7} * 86'400) / static_cast<Seconds>(CauseGroup::trendSteps)) +
+        1;
 
     std::vector<CauseGroup> groups(m_causes.size());
     std::vector<std::vector<JobId>> examples(m_causes.size());
@@ -95,7 +101,8 @@ std::vector<CauseGroup> CauseTally::look(Workspace& workspace, std::optional<std
         if (const auto time = member.failedAt) {
             group.firstSeen = std::min(group.firstSeen.value_or(*time), *time);
             group.lastSeen = std::max(group.lastSeen, time);
-            if (const auto back = static_cast<std::size_t>(std::max<Seconds>(0, now - *time) / step); back < CauseGroup::trendSteps) {
+            if (const auto back = static_cast<std::size_t>(std::max<Seconds>(0, now - *time) / step);
+                back < CauseGroup::trendSteps) {
                 ++group.trend[CauseGroup::trendSteps - 1 - back];
             }
         }
@@ -116,7 +123,8 @@ std::vector<CauseGroup> CauseTally::look(Workspace& workspace, std::optional<std
         group.trendSpan = step * static_cast<Seconds>(CauseGroup::trendSteps);
     }
     std::erase_if(groups, [](const CauseGroup& group) { return group.count == 0; });
-    std::ranges::sort(groups, std::greater(), [](const CauseGroup& group) { return std::tie(group.count, group.lastSeen, group.id); });
+    std::ranges::sort(groups, std::greater(),
+                      [](const CauseGroup& group) { return std::tie(group.count, group.lastSeen, group.id); });
     return groups;
 }
 

@@ -37,14 +37,16 @@ void QueueChecks::see(const DecodedJob& job) {
     if (state == JobState::Reserved || state == JobState::Delayed || (!row.reservedAt && row.availableAt <= 0)) {
         return;
     }
-    const UnixTime since = Moment{job.now(), m_workspace.settings().retryAfter}.claimableAt(row.reservedAt, row.availableAt);
+    const UnixTime since =
+        Moment{job.now(), m_workspace.settings().retryAfter}.claimableAt(row.reservedAt, row.availableAt);
     ++watch.due;
     watch.dueSince = std::min(watch.dueSince.value_or(since), since);
     if (watch.head.size() < watchedHead) {
         watch.head.emplace(row.id, row.attempts);
         watch.headSeenAt = Steady::now();
     }
-    if (const auto quarter = static_cast<std::size_t>((job.now() - since) / arrivalQuarter); quarter < watch.arrivals.size()) {
+    if (const auto quarter = static_cast<std::size_t>((job.now() - since) / arrivalQuarter);
+        quarter < watch.arrivals.size()) {
         ++watch.arrivals.at(quarter);
     }
 }
@@ -52,7 +54,8 @@ void QueueChecks::see(const DecodedJob& job) {
 std::int64_t QueueChecks::takenFrom(const Watch& watch) const {
     const auto ids = std::views::keys(watch.head);
     const std::vector<Job> rows = m_workspace.requireJobs().findAll(std::vector(ids.begin(), ids.end()));
-    return std::ssize(watch.head) - std::ranges::count_if(rows, [&](const Job& row) { return row.attempts == watch.head.at(row.id); });
+    return std::ssize(watch.head) -
+           std::ranges::count_if(rows, [&](const Job& row) { return row.attempts == watch.head.at(row.id); });
 }
 
 void QueueChecks::judge(const std::string& queue, const Watch& watch) {
@@ -65,10 +68,14 @@ void QueueChecks::judge(const std::string& queue, const Watch& watch) {
     }
     m_waited += waitUntil(watch.headSeenAt + (isDump ? 0s : 1s));
     const std::int64_t taken = isDump ? 0 : takenFrom(watch);
-    const std::string backlog = cat(queue, " has ", words::count(watch.due, "ready job"), ", the oldest for ", words::span(now - *watch.dueSince));
+    const std::string backlog = cat(queue, " has ", words::count(watch.due, "ready job"), ", the oldest for ",
+                                    words::span(now - *watch.dueSince));
     if (watch.runningFor.empty() && taken == 0) {
-        const bool othersRun = std::ranges::any_of(m_queues, [](const auto& other) { return !other.second.runningFor.empty(); });
-        m_problems.add("no-worker", [&] { return Finding{queue, cat(backlog, othersRun ? ". Other queues have jobs running." : ".")}; });
+        const bool othersRun =
+            std::ranges::any_of(m_queues, [](const auto& other) { return !other.second.runningFor.empty(); });
+        m_problems.add("no-worker", [&] {
+            return Finding{queue, cat(backlog, othersRun ? ". Other queues have jobs running." : ".")};
+        });
     }
     // The most that can be said for the workers: those seen, and each running job ending right now.
     const double watched = std::max(1.0, toSeconds(Steady::now() - watch.headSeenAt));
@@ -79,7 +86,9 @@ void QueueChecks::judge(const std::string& queue, const Watch& watch) {
     const std::int64_t lastMinute = std::reduce(watch.arrivals.begin(), watch.arrivals.end());
     if (arrivesSteadily && taken < std::ssize(watch.head) && static_cast<double>(lastMinute) > out * 60 * 1.2) {
         m_problems.add("backlog-growing", [&] {
-            return Finding{queue, cat(backlog, ". In the last minute ", words::number(lastMinute), " arrived, and at most ", words::count(std::llround(out * 60), "job"), " a minute are taken.")};
+            return Finding{queue,
+                           cat(backlog, ". In the last minute ", words::number(lastMinute), " arrived, and at most ",
+                               words::count(std::llround(out * 60), "job"), " a minute are taken.")};
         });
     }
 }
@@ -91,7 +100,11 @@ Steady::duration QueueChecks::finish() {
     for (const std::string& queue : toResume) {
         m_problems.add("queue-paused", [&] {
             const auto watch = m_queues.find(queue);
-            return Finding{queue, queue == allQueuesName ? "All queues are paused." : cat(queue, " is paused, with ", words::count(watch == m_queues.end() ? 0 : watch->second.due, "ready job"), '.')};
+            return Finding{queue,
+                           queue == allQueuesName
+                               ? "All queues are paused."
+                               : cat(queue, " is paused, with ",
+                                     words::count(watch == m_queues.end() ? 0 : watch->second.due, "ready job"), '.')};
         });
     }
     m_problems.addFix("queue-paused", resumeAction(std::move(toResume)));

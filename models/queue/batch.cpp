@@ -11,7 +11,8 @@
 namespace qs {
 
 std::string_view nameOf(BatchState state) {
-    constexpr auto names = std::to_array<std::string_view>({"running", "finished", "cancelled", "failed", "empty", "stranded", "missing-jobs"});
+    constexpr auto names = std::to_array<std::string_view>(
+        {"running", "finished", "cancelled", "failed", "empty", "stranded", "missing-jobs"});
     return names.at(static_cast<std::size_t>(state));
 }
 

@@ -45,7 +45,9 @@ struct Batch {
     /// Laravel's rounded percentage.
     std::int64_t progress() const;
     /// For people: never 100 before it has finished.
-    std::int64_t shownProgress() const { return std::clamp<std::int64_t>(progress(), 0, pending > 0 || !finishedAt ? 99 : 100); }
+    std::int64_t shownProgress() const {
+        return std::clamp<std::int64_t>(progress(), 0, pending > 0 || !finishedAt ? 99 : 100);
+    }
     /// The three parts of the progress bar, which add up to `total`.
     std::int64_t doneJobs() const;
     std::int64_t failedJobs() const;

@@ -35,7 +35,8 @@ void BatchCensus::see(const DecodedJob& job) {
     const Payload& payload = job.payload();
     CountedBatch* counted = batchOf(job);
     if (!payload.isReadable() && !payload.envelope.isNull() && (counted || !payload.envelope["data"].find("batchId"))) {
-        m_unreadable[job.row().queue] = std::max(m_unreadable[job.row().queue], job.row().createdAt > 0 ? job.row().createdAt : job.now());
+        m_unreadable[job.row().queue] =
+            std::max(m_unreadable[job.row().queue], job.row().createdAt > 0 ? job.row().createdAt : job.now());
     }
     if (!counted) {
         return;
@@ -61,12 +62,15 @@ std::string BatchCensus::whyUnknown(Workspace& workspace, const CountedBatch& co
         // Laravel reads damaged options as none, too.
         options = {};
     }
-    if (const std::string& connection = options["connection"].text; !connection.empty() && !workspace.jobsOf(connection)) {
+    if (const std::string& connection = options["connection"].text;
+        !connection.empty() && !workspace.jobsOf(connection)) {
         return cat("Its jobs go to the queue connection \"", connection, "\", which is not open.");
     }
-    const auto unreadable = m_unreadable.find(options["queue"].isString() ? options["queue"].text : workspace.settings().defaultQueue);
+    const auto unreadable =
+        m_unreadable.find(options["queue"].isString() ? options["queue"].text : workspace.settings().defaultQueue);
     return unreadable != m_unreadable.end() && unreadable->second >= counted.batch.createdAt
-               ? "Its queue has jobs that cannot be read, which may be its own." : "";
+               ? "Its queue has jobs that cannot be read, which may be its own."
+               : "";
 }
 
 std::vector<CountedBatch> BatchCensus::finish(Workspace& workspace, bool alwaysReadFailures) {

@@ -20,15 +20,17 @@ bool isWordByte(char byte) {
 }
 
 std::size_t lengthOfRun(std::string_view text, std::string_view alsoAllowed) {
-    const auto* end = std::ranges::find_if(text, [&](char byte) { return !isWordByte(byte) && alsoAllowed.find(byte) == notFound; });
+    const auto* end =
+        std::ranges::find_if(text, [&](char byte) { return !isWordByte(byte) && alsoAllowed.find(byte) == notFound; });
     return static_cast<std::size_t>(end - text.begin());
 }
 
 bool startsWithUuid(std::string_view text) {
     constexpr std::string_view shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-    return text.size() >= shape.size() && std::ranges::equal(shape, text.substr(0, shape.size()), [](char wanted, char byte) {
-        return wanted == '-' ? byte == '-' : std::isxdigit(static_cast<unsigned char>(byte)) != 0;
-    });
+    return text.size() >= shape.size() &&
+           std::ranges::equal(shape, text.substr(0, shape.size()), [](char wanted, char byte) {
+               return wanted == '-' ? byte == '-' : std::isxdigit(static_cast<unsigned char>(byte)) != 0;
+           });
 }
 
 /// Appends the pattern of the word that `text` starts with, and returns its length.
@@ -40,14 +42,16 @@ std::size_t appendWord(std::string_view text, std::string& pattern) {
         pattern += "ID";
         return 36;
     }
-    if (const std::string_view domain = text.substr(std::min(local + 1, text.size()), lengthOfRun(text.substr(std::min(local + 1, text.size())), ".-"));
+    if (const std::string_view domain = text.substr(std::min(local + 1, text.size()),
+                                                    lengthOfRun(text.substr(std::min(local + 1, text.size())), ".-"));
         text.substr(local).starts_with('@') && contains(domain.substr(0, domain.size() - 1), ".")) {
         pattern += "EMAIL";
         return local + 1 + domain.size() - (domain.ends_with('.') ? 1 : 0);
     }
     const auto digits = static_cast<std::size_t>(std::ranges::count_if(word, isAsciiDigit));
-    const bool looksRandom = word.size() >= shortestToken && digits > 0 && digits < word.size() &&
-                             (word.size() >= 20 || digits > 2 || word.find_first_not_of("0123456789abcdef") == notFound);
+    const bool looksRandom =
+        word.size() >= shortestToken && digits > 0 && digits < word.size() &&
+        (word.size() >= 20 || digits > 2 || word.find_first_not_of("0123456789abcdef") == notFound);
     const bool isName = pattern.ends_with('\\') || pattern.ends_with("SQLSTATE[");
     if (digits == 0 || looksRandom || isName) {
         pattern += looksRandom && !isName ? "ID" : word;
@@ -116,9 +120,12 @@ Cause Cause::of(std::string_view exceptionText) {
     }
     const Exception& outermost = exceptions.front();
     // An anonymous class is named after its file, and a closure's file is its source code.
-    return {outermost.className.substr(0, outermost.className.find_first_of(std::string_view("@\0", 2))), messagePattern(outermost.message),
-            contains(outermost.file, "closure://") ? "a queued closure" : std::string(pathInProject(outermost.file)), outermost.line,
- outermost.className.starts_with("Illuminate\\Database\\") && contains(outermost.message, "reserved_at") && contains(exceptionText, "markJobAsReserved")};
+    return {outermost.className.substr(0, outermost.className.find_first_of(std::string_view("@\0", 2))),
+            messagePattern(outermost.message),
+            contains(outermost.file, "closure://") ? "a queued closure" : std::string(pathInProject(outermost.file)),
+            outermost.line,
+            outermost.className.starts_with("Illuminate\\Database\\") && contains(outermost.message, "reserved_at") &&
+                contains(exceptionText, "markJobAsReserved")};
 }
 
 std::string Cause::id() const {

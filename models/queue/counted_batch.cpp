@@ -29,7 +29,8 @@ std::int64_t CountedBatch::missing() const {
 }
 
 std::string CountedBatch::counterFault() const {
-    const std::string pending = cat("It counts ", words::number(batch.pending), " pending of ", words::count(batch.total, "job"));
+    const std::string pending =
+        cat("It counts ", words::number(batch.pending), " pending of ", words::count(batch.total, "job"));
     if (batch.pending < 0 || batch.pending > batch.total) {
         return cat(pending, batch.pending < 0 ? ": a job's success was recorded twice." : ".");
     }
@@ -43,8 +44,9 @@ std::string CountedBatch::counterFault() const {
         return cat(pending, ", but ", words::count(std::ssize(batch.failedUuids), "is", "are"), " listed as failed.");
     }
     const std::int64_t unrecorded = batch.finishedAt ? 0 : unrecordedFailures(*this);
-    return unrecorded == 0 ? "" : cat(words::count(unrecorded, "of its jobs has", "of its jobs have"),
-                     " failed without being counted, as happens when a job's model is gone.");
+    return unrecorded == 0 ? ""
+                           : cat(words::count(unrecorded, "of its jobs has", "of its jobs have"),
+                                 " failed without being counted, as happens when a job's model is gone.");
 }
 
 std::optional<BatchState> CountedBatch::verdict() const {
@@ -79,7 +81,8 @@ std::string CountedBatch::explanation() const {
         return cat(words::count(missing(), "of its pending jobs is", "of its pending jobs are"),
                    " neither queued nor failed, so it can never finish.");
     case BatchState::Stranded:
-        return cat(words::count(stranded(), "job waits", "jobs wait"), " in a chain behind a failed one. Only a retry of that goes on.");
+        return cat(words::count(stranded(), "job waits", "jobs wait"),
+                   " in a chain behind a failed one. Only a retry of that goes on.");
     case BatchState::Failed:
         return "Every job has run. It allows failures, and finishes once those are retried and succeed.";
     case BatchState::Cancelled:
@@ -89,7 +92,8 @@ std::string CountedBatch::explanation() const {
     case BatchState::Empty:
         return "It has no jobs, and so never finishes.";
     default:
-        return missing() > 0 && !unknown.empty() ? "Not all of its jobs can be found. " + unknown : "Some of its jobs have not run yet.";
+        return missing() > 0 && !unknown.empty() ? "Not all of its jobs can be found. " + unknown
+                                                 : "Some of its jobs have not run yet.";
     }
 }
 

@@ -29,7 +29,8 @@ std::string nameInKey(const Settings& settings, const LockedJob& job) {
     if (job.displayName == job.className || keyFormatOf(settings) < LockKeyFormat::Named) {
         return std::string(job.className);
     }
-    return keyFormatOf(settings) == LockKeyFormat::Hashed ? hashedLockName(job.displayName) : std::string(job.displayName);
+    return keyFormatOf(settings) == LockKeyFormat::Hashed ? hashedLockName(job.displayName)
+                                                          : std::string(job.displayName);
 }
 
 std::optional<std::string_view> after(std::string_view key, std::string_view mark) {
@@ -39,12 +40,14 @@ std::optional<std::string_view> after(std::string_view key, std::string_view mar
 
 LockSubject splitJoined(std::string_view rest) {
     // Ids are mostly numbers, and class names rarely hold a digit.
-    const std::size_t length = std::min(contains(rest, ":") ? rest.find(':') : rest.find_first_of("0123456789", rest.rfind('\\') + 1), rest.size());
+    const std::size_t length = std::min(
+        contains(rest, ":") ? rest.find(':') : rest.find_first_of("0123456789", rest.rfind('\\') + 1), rest.size());
     const std::string_view id = rest.substr(length);
     return {LockKind::Unique, std::string(rest.substr(0, length)), std::string(id.substr(id.starts_with(':') ? 1 : 0))};
 }
 
-void collectLockIds(const php::Value& value, const std::string& path, int depth, std::vector<std::pair<std::string, std::string>>& ids) {
+void collectLockIds(const php::Value& value, const std::string& path, int depth,
+                    std::vector<std::pair<std::string, std::string>>& ids) {
     constexpr std::size_t longestId = 200;
     constexpr std::size_t mostEntries = 40;
     if (auto text = value.toText(); text > "" && text->size() <= longestId) {
@@ -53,10 +56,14 @@ void collectLockIds(const php::Value& value, const std::string& path, int depth,
     if (value.type == php::Type::Enum) {
         ids.emplace_back(path, value.text.substr(value.text.find(':') + 1));
     }
-    for (const php::Entry& entry : std::span(value.entries).first(depth == 0 || (value.isArray() && value.entries.size() > mostEntries) ? 0 : value.entries.size())) {
+    for (const php::Entry& entry :
+         std::span(value.entries)
+             .first(depth == 0 || (value.isArray() && value.entries.size() > mostEntries) ? 0 : value.entries.size())) {
         const std::string_view name = entry.name();
-        const bool plumbing = path.empty() ? isQueuePlumbing(name) && name != "middleware" && name != "uniqueId" && name != "batchId"
-                              : value.isInstanceOf(modelIdentifierClass) ? name != "id" : value.text.ends_with("WithoutOverlapping") && name != "key";
+        const bool plumbing =
+            path.empty() ? isQueuePlumbing(name) && name != "middleware" && name != "uniqueId" && name != "batchId"
+            : value.isInstanceOf(modelIdentifierClass) ? name != "id"
+                                                       : value.text.ends_with("WithoutOverlapping") && name != "key";
         if (!plumbing) {
             collectLockIds(entry.value, cat(path, '.', name), depth - 1, ids);
         }
@@ -72,7 +79,8 @@ std::string hashedLockName(std::string_view name) {
 }
 
 std::span<const std::string_view> lockKeyMarks(LockKind kind) {
-    static constexpr auto marks = std::to_array<std::string_view>({overlapKeyPrefix, uniqueKeyPrefix, "framework_unique_job:"});
+    static constexpr auto marks =
+        std::to_array<std::string_view>({overlapKeyPrefix, uniqueKeyPrefix, "framework_unique_job:"});
     return kind == LockKind::Overlap ? std::span(marks).first(1) : std::span(marks).subspan(1);
 }
 
@@ -100,7 +108,8 @@ LockSubject parseLockKey(std::string_view key, const Settings& settings) {
 }
 
 std::optional<std::string> cachePrefixOf(std::string_view key) {
-    for (const std::string_view mark : {uniqueKeyPrefix, lockKeyMarks(LockKind::Unique).back(), overlapKeyPrefix, std::string_view("illuminate:queue:")}) {
+    for (const std::string_view mark : {uniqueKeyPrefix, lockKeyMarks(LockKind::Unique).back(), overlapKeyPrefix,
+                                        std::string_view("illuminate:queue:")}) {
         if (const std::size_t at = key.find(mark); at != std::string_view::npos) {
             return std::string(key.substr(0, at));
         }
@@ -129,7 +138,8 @@ std::string overlapLockKey(const Settings& settings, const LockedJob& job, std::
 StatedLock statedUniqueLock(const Payload& payload) {
     const std::string owner = payload.data()["uniqueLockOwner"].text;
     // A job can inherit the context of the one that dispatched it.
-    if (std::string name = payload.hiddenContext("laravel_unique_job_key"); isUniqueKeyOf(name, {payload.commandClass(), payload.displayName()})) {
+    if (std::string name = payload.hiddenContext("laravel_unique_job_key");
+        isUniqueKeyOf(name, {payload.commandClass(), payload.displayName()})) {
         return {std::move(name), payload.hiddenContext("laravel_unique_job_cache_store"), owner};
     }
     return {payload.envelope["uniqueJobKey"].text, payload.envelope["uniqueJobCacheStore"].text, owner};

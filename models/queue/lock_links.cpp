@@ -24,7 +24,8 @@ std::vector<Lock> readLocks(Workspace& workspace) {
         std::size_t tried = 0;
         workspace.jobs()->scan({.detail = Detail::Payload}, [&](const std::vector<Job>& slice) {
             for (const Job& row : slice) {
-                std::ranges::move(likelyLockNames(readPayload(row.payload, workspace.settings().keys)), std::inserter(names, names.end()));
+                std::ranges::move(likelyLockNames(readPayload(row.payload, workspace.settings().keys)),
+                                  std::inserter(names, names.end()));
             }
             tried += slice.size();
             return tried < jobsToTry;
@@ -63,7 +64,8 @@ void LockLinker::see(const DecodedJob& job) {
     }
 }
 
-const std::vector<LockLinker::Family*>& LockLinker::familiesOf(const std::string& className, const std::string& displayName) {
+const std::vector<LockLinker::Family*>& LockLinker::familiesOf(const std::string& className,
+                                                               const std::string& displayName) {
     // A display name can hold an id, and so differ for every job.
     constexpr std::size_t mostRemembered = 10'000;
     if (m_familiesByJob.size() > mostRemembered) {
@@ -74,7 +76,8 @@ const std::vector<LockLinker::Family*>& LockLinker::familiesOf(const std::string
     if (isNew && !className.empty()) {
         for (const LockKind kind : {LockKind::Unique, LockKind::Overlap}) {
             for (const std::string& name : std::set{className, displayName, hashedLockName(displayName)}) {
-                families.push_back(familyNamed(kind, name, className.starts_with("Illuminate\\") ? displayName : className));
+                families.push_back(
+                    familyNamed(kind, name, className.starts_with("Illuminate\\") ? displayName : className));
             }
         }
         families.push_back(m_shared.locksById.empty() ? nullptr : &m_shared);
@@ -87,26 +90,32 @@ LockLinker::Family* LockLinker::familyNamed(LockKind kind, const std::string& na
     if (const auto known = m_families.find({kind, name}); known != m_families.end()) {
         return &known->second;
     }
-    const bool mayBeJoined = kind == LockKind::Unique && m_settings.lockKeyFormat.value_or(LockKeyFormat::Joined) == LockKeyFormat::Joined;
+    const bool mayBeJoined =
+        kind == LockKind::Unique && m_settings.lockKeyFormat.value_or(LockKeyFormat::Joined) == LockKeyFormat::Joined;
     Family family{.kind = kind};
     for (const std::string_view mark : lockKeyMarks(kind)) {
         const std::string start = cat(mark, name);
-        for (auto found = m_byName.lower_bound(start); found != m_byName.end() && found->first.starts_with(start); ++found) {
+        for (auto found = m_byName.lower_bound(start); found != m_byName.end() && found->first.starts_with(start);
+             ++found) {
             const std::string_view rest = std::string_view(found->first).substr(start.size());
             // Upgraded applications keep locks in the older form for a while, so one that goes on with a digit counts.
             const bool joined = !rest.starts_with(':');
-            if (joined && !mayBeJoined && (kind == LockKind::Overlap || (!rest.empty() && std::isdigit(static_cast<unsigned char>(rest.front())) == 0))) {
+            if (joined && !mayBeJoined &&
+                (kind == LockKind::Overlap ||
+                 (!rest.empty() && std::isdigit(static_cast<unsigned char>(rest.front())) == 0))) {
                 continue;
             }
             family.locksById.emplace(rest.substr(joined ? 0 : 1), found->second);
             // App\Send is also how the key of App\SendMail starts.
-            if (LockSubject& subject = m_locks[found->second].subject; !joined || rest.empty() || std::isupper(static_cast<unsigned char>(rest.front())) == 0) {
+            if (LockSubject& subject = m_locks[found->second].subject;
+                !joined || rest.empty() || std::isupper(static_cast<unsigned char>(rest.front())) == 0) {
                 subject.className = className;
                 subject.id = rest.substr(joined ? 0 : 1);
             }
         }
     }
-    return family.locksById.empty() ? nullptr : &m_families.emplace(std::pair(kind, name), std::move(family)).first->second;
+    return family.locksById.empty() ? nullptr
+                                    : &m_families.emplace(std::pair(kind, name), std::move(family)).first->second;
 }
 
 void LockLinker::seeIn(Family& family, const DecodedJob& job) {
@@ -155,7 +164,8 @@ void LockLinker::resolve(Family& family, std::vector<std::vector<Sighting>>& byL
     std::set<JobId> linked;
     std::set<std::size_t> contested;
     for (auto first = family.sightings.begin(); first != family.sightings.end();) {
-        const auto last = std::find_if(first, family.sightings.end(), [&](const Sighting& other) { return other.job != first->job; });
+        const auto last =
+            std::find_if(first, family.sightings.end(), [&](const Sighting& other) { return other.job != first->job; });
         if (std::all_of(first, last, [&](const Sighting& other) { return other.lock == first->lock; })) {
             byLock[first->lock].push_back(*first);
             linked.insert(first->job);
@@ -178,8 +188,11 @@ void LockLinker::assign(LinkedLock& linked, std::vector<Sighting> sightings) con
     // Where a running and a waiting job share a unique key, the first has given the lock up as it started.
     const bool unique = linked.subject.kind == LockKind::Unique;
     const auto rank = [&](const Sighting& sighting) {
-        const int unlikeliness = unique ? (sighting.state == JobState::Reserved ? 2 : 0) + (sighting.path.empty() ? 0 : 1)
-                                 : sighting.state == JobState::Reserved ? 0 : sighting.state == JobState::Expired ? 1 : 2;
+        const int unlikeliness = unique
+                                     ? (sighting.state == JobState::Reserved ? 2 : 0) + (sighting.path.empty() ? 0 : 1)
+                                 : sighting.state == JobState::Reserved ? 0
+                                 : sighting.state == JobState::Expired  ? 1
+                                                                        : 2;
         return std::pair(unlikeliness, sighting.job);
     };
     std::ranges::sort(sightings, {}, rank);
@@ -202,7 +215,8 @@ void LockLinker::assign(LinkedLock& linked, std::vector<Sighting> sightings) con
 std::vector<LinkedLock> LockLinker::finish(const std::string& unseenJobs) {
     std::vector<std::vector<Sighting>> byLock(m_locks.size());
     // What looks like a shared key may turn out to start with a job's display name.
-    std::erase_if(m_shared.locksById, [&](const auto& entry) { return !m_locks[entry.second].subject.className.empty(); });
+    std::erase_if(m_shared.locksById,
+                  [&](const auto& entry) { return !m_locks[entry.second].subject.className.empty(); });
     resolve(m_shared, byLock);
     for (auto& [name, family] : m_families) {
         resolve(family, byLock);
@@ -235,7 +249,8 @@ std::string LinkedLock::effect(UnixTime now) const {
         return "Expired, so it blocks nothing";
     }
     if (subject.kind == LockKind::Overlap) {
-        return waiters.empty() ? "Sends back jobs with its key" : cat("Sends back ", words::count(std::ssize(waiters), "waiting job"));
+        return waiters.empty() ? "Sends back jobs with its key"
+                               : cat("Sends back ", words::count(std::ssize(waiters), "waiting job"));
     }
     return subject.kind == LockKind::Unique ? "Drops new dispatches" : "Not a job's lock";
 }
@@ -247,9 +262,10 @@ std::string LinkedLock::explanation(UnixTime now) const {
     if (subject.kind == LockKind::Other) {
         return "The application, a package or the scheduler took it. No job is known to hold it.";
     }
-    const std::string_view does = subject.kind == LockKind::Unique
-        ? "While it is held, each new dispatch of this job with this id is dropped without an error."
-        : "While it is held, each job with this key goes back to the queue unrun, and spends an attempt.";
+    const std::string_view does =
+        subject.kind == LockKind::Unique
+            ? "While it is held, each new dispatch of this job with this id is dropped without an error."
+            : "While it is held, each job with this key goes back to the queue unrun, and spends an attempt.";
     if (holder) {
         return cat(does, " Job ", *holder, " holds it, and frees it when it ends.");
     }

@@ -40,8 +40,7 @@ private Q_SLOTS:
         app.query("DELETE FROM users WHERE id = 1");
         app.workInPhp();
         VERIFY_CONTAINS(said(app, {"retry", "1", "--set", "user.id=two"}), "user.id must be a whole number");
-        VERIFY_CONTAINS(said(app, {"retry", "1", "--set", "lable=x"}),
-                        "It has no argument lable. It has label, ");
+        VERIFY_CONTAINS(said(app, {"retry", "1", "--set", "lable=x"}), "It has no argument lable. It has label, ");
         VERIFY_CONTAINS(said(app, {"retry", "1", "2", "--set", "label=Zoë=\"1\"", "--set", "user.id=2"}),
                         "Retried 2 failed jobs");
         COMPARE_TEXT(app.query("SELECT payload LIKE '%Zo%' FROM jobs"), "1 0");

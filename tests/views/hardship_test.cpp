@@ -5,7 +5,6 @@
 #include "support/suite.h"
 #include "support/window.h"
 
-
 #include <filesystem>
 
 namespace qs::test {
@@ -16,7 +15,8 @@ class HardshipTest : public QObject {
 
     /// Runs a command that cannot make any file longer than it says, which to the program is a full disk.
     static Finished withFilesUpTo(std::uintmax_t bytes, Words command) {
-        command.insert(command.begin(), {"-c", cat("trap '' XFSZ; ulimit -f ", bytes / 512, R"(; exec "$@")"), "sh", programPath()});
+        command.insert(command.begin(),
+                       {"-c", cat("trap '' XFSZ; ulimit -f ", bytes / 512, R"(; exec "$@")"), "sh", programPath()});
         return Process("sh", command).finish();
     }
 
@@ -31,10 +31,12 @@ private Q_SLOTS:
         const Finished retry = withFilesUpTo(size, {"retry", database.path(), "--all", "--yes"});
         QCOMPARE(retry.status, 1);
         VERIFY_CONTAINS(retry.err, "disk");
-        const std::string rows = "SELECT count(*), count(DISTINCT payload ->> 'uuid') FROM (SELECT payload FROM jobs UNION ALL SELECT payload FROM failed_jobs)";
+        const std::string rows = "SELECT count(*), count(DISTINCT payload ->> 'uuid') FROM (SELECT payload FROM jobs "
+                                 "UNION ALL SELECT payload FROM failed_jobs)";
         COMPARE_TEXT(database.query(rows), "3000|3000");
         writeFile(database.file("work.json"), cat('[', join(std::vector(5000, scripted("a")), ","), ']'));
-        VERIFY_CONTAINS(withFilesUpTo(size + 100'000, {"dispatch", database.path(), database.file("work.json")}).err, "disk");
+        VERIFY_CONTAINS(withFilesUpTo(size + 100'000, {"dispatch", database.path(), database.file("work.json")}).err,
+                        "disk");
         COMPARE_TEXT(database.query(rows) + database.query("PRAGMA integrity_check"), "3000|3000ok");
         QCOMPARE(queuescope({"retry", database.path(), "--all", "--yes"}).status, 0);
     }
@@ -51,7 +53,8 @@ private Q_SLOTS:
         other.query("UPDATE failed_jobs SET exception = replace(exception, 'Broken', 'Other')");
         std::filesystem::rename(other.path(), database.path());
         QTRY_COMPARE_WITH_TIMEOUT(window.columnText("list", 0), "3,2,1", 20000);
-        QTRY_VERIFY_WITH_TIMEOUT(!contains(window.columnText("causes", 2) + window.columnText("list", 2), "Broken"), 20000);
+        QTRY_VERIFY_WITH_TIMEOUT(!contains(window.columnText("causes", 2) + window.columnText("list", 2), "Broken"),
+                                 20000);
 
         database.query("ALTER TABLE failed_jobs RENAME TO old_failures");
         QTRY_COMPARE_WITH_TIMEOUT(window.textOf("goFailed"), "Failed", 20000);
@@ -91,7 +94,8 @@ private Q_SLOTS:
             blocker->execute(driver == sql::Driver::Mysql ? "LOCK TABLES failed_jobs WRITE" : "LOCK TABLE failed_jobs");
         };
         block();
-        QTRY_VERIFY_WITH_TIMEOUT(window->visible("troubleBanner") && contains(window->textOf("troubleBanner"), "has not answered"), 30000);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            window->visible("troubleBanner") && contains(window->textOf("troubleBanner"), "has not answered"), 30000);
         blocker->execute(driver == sql::Driver::Mysql ? "UNLOCK TABLES" : "ROLLBACK");
         QTRY_VERIFY_WITH_TIMEOUT(!window->visible("troubleBanner"), 20000);
         block();
@@ -117,10 +121,14 @@ private Q_SLOTS:
                     *offset = dice.pick({0, 3600, 86'400 * 40, 200, -3600});
                 }
             });
-            QTRY_VERIFY_WITH_TIMEOUT(database.work({.concurrency = 3}).error.empty() && database.query("SELECT count(*) FROM jobs") == "0", 60000);
+            QTRY_VERIFY_WITH_TIMEOUT(database.work({.concurrency = 3}).error.empty() &&
+                                         database.query("SELECT count(*) FROM jobs") == "0",
+                                     60000);
         }
         const std::vector<std::string> runs = split(database.runs(), ' ');
-        COMPARE_TEXT(cat(runs.size(), ' ', std::set(runs.begin(), runs.end()).size(), ' ', database.query("SELECT count(*) FROM failed_jobs")), "40 40 0");
+        COMPARE_TEXT(cat(runs.size(), ' ', std::set(runs.begin(), runs.end()).size(), ' ',
+                         database.query("SELECT count(*) FROM failed_jobs")),
+                     "40 40 0");
     }
 
     void theWindowFollowsAClockThatJumps() {
@@ -128,7 +136,8 @@ private Q_SLOTS:
         const Database database;
         database.dispatch({scripted("later", "", R"("delay": 600)")});
         Window window([offset](const SourceRequest& request, const std::stop_token&) {
-            return OpenedSource{.request = request, .source = openSource(request, [offset] { return systemTime() + *offset; })};
+            return OpenedSource{.request = request,
+                                .source = openSource(request, [offset] { return systemTime() + *offset; })};
         });
         window.openSource(database.request, PageId::Jobs);
         QTRY_COMPARE(window.columnText("list", 3), "delayed");

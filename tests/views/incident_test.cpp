@@ -40,7 +40,8 @@ private Q_SLOTS:
         database.query("UPDATE failed_jobs SET exception = replace(exception, 'Broken', '<b>Other') WHERE id > 3");
         Window window(openWithHandlers);
         window.openSource(database.request, PageId::Failed);
-        QTRY_COMPARE(window.columnText("causes", 2), "RuntimeException in ScriptedJob  Broken N,RuntimeException in ScriptedJob  <b>Other N");
+        QTRY_COMPARE(window.columnText("causes", 2),
+                     "RuntimeException in ScriptedJob  Broken N,RuntimeException in ScriptedJob  <b>Other N");
         window.clickRow("causes", 0);
         QTRY_COMPARE(window.columnText("list", 0), "3,2,1");
         QTRY_COMPARE(window.textOf("delete"), "Delete all");

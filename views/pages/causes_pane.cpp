@@ -9,7 +9,10 @@
 namespace qs {
 
 CausesPane::CausesPane(Session& session)
-    : m_session(session), m_causes(new CauseTableModel(session, this)), m_table(new TableView(u"causes"_qs, *m_causes)), m_detail(new DetailStrip(u"causeDetail"_qs)) {
+    : m_session(session),
+      m_causes(new CauseTableModel(session, this)),
+      m_table(new TableView(u"causes"_qs, *m_causes)),
+      m_detail(new DetailStrip(u"causeDetail"_qs)) {
     m_table->enableSorting(-1);
     m_table->useTwoLineRows();
     makeLayout<QVBoxLayout>(this, {}, 0, {m_table, m_detail})->setStretch(0, 1);
@@ -33,9 +36,13 @@ void CausesPane::showSelection() {
     const std::string term = group ? Filter::term("cause", group->id) : "";
     if (group) {
         const Cause& cause = group->cause;
-        const std::string first = group->firstSeen ? "First seen " + words::relative(*group->firstSeen, m_session.now()) : "";
-        m_detail->describe(group->explanation.empty() ? cat(words::count(group->count, "failure"), " of ", group->jobNames(), '.') : group->explanation,
-                           cat(first, first.empty() || cause.file.empty() ? "" : "  ·  ", cause.file, cause.file.empty() ? "" : cat(':', cause.line)));
+        const std::string first =
+            group->firstSeen ? "First seen " + words::relative(*group->firstSeen, m_session.now()) : "";
+        m_detail->describe(group->explanation.empty()
+                               ? cat(words::count(group->count, "failure"), " of ", group->jobNames(), '.')
+                               : group->explanation,
+                           cat(first, first.empty() || cause.file.empty() ? "" : "  ·  ", cause.file,
+                               cause.file.empty() ? "" : cat(':', cause.line)));
     } else {
         m_detail->describe({});
     }

@@ -13,8 +13,13 @@
 namespace qs {
 
 LocksPage::LocksPage(Session& session, ActionRunner& runner)
-    : m_session(session), m_runner(runner), m_locks(new LockTableModel(session, this)), m_table(new TableView(u"list"_qs, *m_locks)),
-      m_detail(new DetailStrip(u"lockDetail"_qs)), m_holder(m_detail->addButton(u"holder"_qs, u"Show the holder"_qs)), m_waiters(m_detail->addButton(u"waiters"_qs, {})) {
+    : m_session(session),
+      m_runner(runner),
+      m_locks(new LockTableModel(session, this)),
+      m_table(new TableView(u"list"_qs, *m_locks)),
+      m_detail(new DetailStrip(u"lockDetail"_qs)),
+      m_holder(m_detail->addButton(u"holder"_qs, u"Show the holder"_qs)),
+      m_waiters(m_detail->addButton(u"waiters"_qs, {})) {
     m_table->enableSorting(-1);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     setFocusProxy(m_table);
@@ -30,12 +35,14 @@ LocksPage::LocksPage(Session& session, ActionRunner& runner)
 
 QWidget* LocksPage::makeToolBar() {
     auto* actions = new ActionBar(*m_table);
-    m_releaseOrphans = actions->addButton({u"releaseOrphans"_qs, u"Release the orphans"_qs}, [this] { m_runner.start(releaseLocksAction(orphans())); });
-    m_release = actions->addButton({u"release"_qs, u"Release"_qs, u"unlock"_qs, ButtonRole::Normal, QKeySequence::Delete}, [this] {
-        std::vector<Lock> locks;
-        std::ranges::transform(m_table->selectedItems<LinkedLock>(), std::back_inserter(locks), &LinkedLock::lock);
-        m_runner.start(releaseLocksAction(locks));
-    });
+    m_releaseOrphans = actions->addButton({u"releaseOrphans"_qs, u"Release the orphans"_qs},
+                                          [this] { m_runner.start(releaseLocksAction(orphans())); });
+    m_release = actions->addButton(
+        {u"release"_qs, u"Release"_qs, u"unlock"_qs, ButtonRole::Normal, QKeySequence::Delete}, [this] {
+            std::vector<Lock> locks;
+            std::ranges::transform(m_table->selectedItems<LinkedLock>(), std::back_inserter(locks), &LinkedLock::lock);
+            m_runner.start(releaseLocksAction(locks));
+        });
     m_count = new ElidedLabel(font(), Tone::Muted);
     m_count->setObjectName(u"count"_qs);
     QFrame* bar = makeFrame(u"toolBar"_qs);
@@ -57,7 +64,8 @@ void LocksPage::setActive(bool active) {
 std::vector<Lock> LocksPage::orphans() const {
     std::vector<Lock> locks;
     for (int row = 0; row < m_locks->rowCount(); ++row) {
-        if (const auto& linked = std::any_cast<const LinkedLock&>(m_locks->rowAt(row)->item); linked.subject.orphan && !linked.lock.isExpired(m_session.now())) {
+        if (const auto& linked = std::any_cast<const LinkedLock&>(m_locks->rowAt(row)->item);
+            linked.subject.orphan && !linked.lock.isExpired(m_session.now())) {
             locks.push_back(linked.lock);
         }
     }
@@ -81,7 +89,8 @@ void LocksPage::showStatus() {
                                     : Placeholder::noMatch(u"locks"_qs));
     }
     const std::int64_t orphanCount = std::ssize(orphans());
-    m_count->setText(toQString(cat(words::count(m_locks->rowCount(), "lock"), orphanCount > 0 ? ", " + words::count(orphanCount, "orphan") : "")));
+    m_count->setText(toQString(cat(words::count(m_locks->rowCount(), "lock"),
+                                   orphanCount > 0 ? ", " + words::count(orphanCount, "orphan") : "")));
     m_releaseOrphans->setEnabled(orphanCount > 0);
     if (m_locks->rowCount() > 0 && std::exchange(m_selectFirst, false)) {
         m_table->selectRow(0);
@@ -96,7 +105,9 @@ void LocksPage::showSelection() {
     m_holder->setVisible(linked && linked->holder);
     m_waiters->setVisible(linked && !linked->waiters.empty());
     if (linked) {
-        m_waiters->setText(toQString(cat("Show ", words::count(std::ssize(linked->waiters), linked->subject.kind == LockKind::Unique ? "twin" : "waiter"))));
+        m_waiters->setText(
+            toQString(cat("Show ", words::count(std::ssize(linked->waiters),
+                                                linked->subject.kind == LockKind::Unique ? "twin" : "waiter"))));
     }
 }
 

@@ -8,7 +8,10 @@
 namespace qs {
 
 ActionBar::ActionBar(QWidget& list)
-    : m_list(list), m_layout(makeLayout<QHBoxLayout>(this, {}, 6)), m_menu(new QMenu(this)), m_more(makeButton(u"more"_qs, {}, u"more"_qs)) {
+    : m_list(list),
+      m_layout(makeLayout<QHBoxLayout>(this, {}, 6)),
+      m_menu(new QMenu(this)),
+      m_more(makeButton(u"more"_qs, {}, u"more"_qs)) {
     m_more->setAccessibleName(u"More actions"_qs);
     m_more->setToolTip(m_more->accessibleName());
     m_menu->setObjectName(u"moreMenu"_qs);
@@ -42,7 +45,8 @@ QAction* ActionBar::addButton(const Look& look, const std::function<void()>& act
             restyleButton(button, action->text(), look.icon, look.role);
         }
         button->setEnabled(action->isEnabled());
-        button->setToolTip(action->property("refused").toBool() ? action->toolTip() : look.keys.toString(QKeySequence::NativeText));
+        button->setToolTip(action->property("refused").toBool() ? action->toolTip()
+                                                                : look.keys.toString(QKeySequence::NativeText));
     };
     connect(action, &QAction::changed, button, follow);
     follow();

@@ -19,7 +19,8 @@ Banner::Banner(const QString& objectName) {
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     for (std::size_t index = 0; index < m_buttons.size(); ++index) {
         // The action may replace itself.
-        connect(m_buttons.at(index), &QPushButton::clicked, this, [this, index] { std::invoke(std::function<void()>(m_actions.at(index))); });
+        connect(m_buttons.at(index), &QPushButton::clicked, this,
+                [this, index] { std::invoke(std::function<void()>(m_actions.at(index))); });
     }
     hide();
 }
@@ -45,7 +46,8 @@ void Banner::offer(const QString& label, std::function<void()> action) {
 
 void Banner::showProgress(const std::string& doing, std::size_t done, std::size_t total, std::function<void()> cancel) {
     const auto number = [](std::size_t value) { return words::number(static_cast<std::int64_t>(value)); };
-    const std::string message = cat(doing, done > 0 ? ' ' + number(done) : "", total > 0 ? " of " + number(total) : "", "…");
+    const std::string message =
+        cat(doing, done > 0 ? ' ' + number(done) : "", total > 0 ? " of " + number(total) : "", "…");
     // Hiding the button between a press and its release would lose the click.
     if (m_tone != Tone::Active || isHidden()) {
         say(Tone::Active, message);

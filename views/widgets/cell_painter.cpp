@@ -71,7 +71,8 @@ void paintBars(QPainter& painter, const QRect& area, const Cell& cell) {
     for (double left = plot.left(); const double value : cell.values) {
         // One failure beside thousands must still show.
         const double height = value > 0 ? std::max(3.0, plot.height() * value / highest) : 1;
-        painter.fillRect(QRectF(left, plot.bottom() - height, std::max(1.0, std::floor(step) - 1), height).toRect(), value > 0 ? colors().of(cell.tone) : colors().outline);
+        painter.fillRect(QRectF(left, plot.bottom() - height, std::max(1.0, std::floor(step) - 1), height).toRect(),
+                         value > 0 ? colors().of(cell.tone) : colors().outline);
         left += std::max(2.0, std::floor(step));
     }
 }

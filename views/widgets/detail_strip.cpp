@@ -5,7 +5,8 @@
 namespace qs {
 
 DetailStrip::DetailStrip(const QString& objectName)
-    : m_footnote(new ElidedLabel(scaledFont(0.92), Tone::Muted, Qt::ElideMiddle)), m_row(makeLayout<QHBoxLayout>(this, {14, 9, 12, 9}, 8)) {
+    : m_footnote(new ElidedLabel(scaledFont(0.92), Tone::Muted, Qt::ElideMiddle)),
+      m_row(makeLayout<QHBoxLayout>(this, {14, 9, 12, 9}, 8)) {
     setObjectName(u"detailStrip"_qs);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     m_text->setObjectName(objectName);

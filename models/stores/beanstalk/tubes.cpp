@@ -139,7 +139,9 @@ Job Tubes::toJob(const Reply& statistics) const {
             .attempts = statistics.figure("reserves"),
             .createdAt = now - statistics.figure("age"),
             .storeData = terms.encode(),
-            .labels = {{"Beanstalkd id", cat(statistics.figure("id"))}, {"Priority", cat(terms.priority)}, {"Time to run", words::span(terms.timeToRun)}}};
+            .labels = {{"Beanstalkd id", cat(statistics.figure("id"))},
+                       {"Priority", cat(terms.priority)},
+                       {"Time to run", words::span(terms.timeToRun)}}};
     if (terms.state == "reserved") {
         job.reservedUntil = endsAt;
         job.reservedAt = std::min(now, endsAt - terms.timeToRun);

@@ -98,7 +98,8 @@ private:
     Tally asShown(const Tally& recorded) {
         Tally shown;
         if (m_members.size() == 1) {
-            std::ranges::for_each(recorded, [&](const auto& queue) { shown[shownName(m_members.front(), queue.first)] += queue.second; });
+            std::ranges::for_each(
+                recorded, [&](const auto& queue) { shown[shownName(m_members.front(), queue.first)] += queue.second; });
             return shown;
         }
         scan({.detail = Detail::Columns}, [&](const std::vector<Job>& rows) {
@@ -131,7 +132,8 @@ private:
         for (Job& row : rows) {
             if (row.storeData.starts_with(renamedMark)) {
                 const std::size_t end = row.storeData.find(' ');
-                row.queue = fromBase64(row.storeData.substr(renamedMark.size(), end - renamedMark.size())).value_or(row.queue);
+                row.queue =
+                    fromBase64(row.storeData.substr(renamedMark.size(), end - renamedMark.size())).value_or(row.queue);
                 row.storeData.erase(0, end + 1);
             }
         }

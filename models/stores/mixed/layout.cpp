@@ -54,7 +54,9 @@ std::string Connection::blindSpot() const {
         return cat("Beanstalkd cannot list its jobs, so only those among ", words::number(beanstalk::browsedIds),
                    " ids are found.");
     }
-    return std::holds_alternative<sqs::Address>(place) ? "SQS cannot list the jobs that wait: its queues can only be sampled or purged." : "";
+    return std::holds_alternative<sqs::Address>(place)
+               ? "SQS cannot list the jobs that wait: its queues can only be sampled or purged."
+               : "";
 }
 
 } // namespace qs::mixed

@@ -13,7 +13,8 @@ template <typename Interface>
 class EditableTable : public JobTable<Interface> {
 public:
     /// `exact` are the columns, beside `id`, that a Job holds without loss. The others travel as its `storeData`.
-    EditableTable(const Table& described, const std::vector<std::string>& exact) : JobTable<Interface>(described), m_columns(exact) {
+    EditableTable(const Table& described, const std::vector<std::string>& exact)
+        : JobTable<Interface>(described), m_columns(exact) {
         for (const auto& [column, type] : described.columns) {
             if (column != "id" && std::ranges::count(exact, column) == 0 && type != generatedType) {
                 m_others.push_back(column);
@@ -74,7 +75,8 @@ public:
             }
             std::vector<Param>& values = occupant == present.end() ? withOldId : withNewId;
             appendExact(row, values);
-            const php::Value& saved = others.emplace_back(row.storeData.empty() ? php::Value() : php::unserialize(row.storeData));
+            const php::Value& saved =
+                others.emplace_back(row.storeData.empty() ? php::Value() : php::unserialize(row.storeData));
             for (const std::string& column : m_others) {
                 values.push_back(saved[column].isString() ? Param(saved[column].text) : Param(std::nullopt));
             }

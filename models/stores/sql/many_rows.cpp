@@ -25,7 +25,8 @@ void insertRows(Connection& database, const std::string& quotedTable, const std:
     while (!values.empty()) {
         std::string statement = start;
         std::size_t count = 0;
-        for (std::size_t bytes = 0; count < std::min(values.size(), mostValues) && bytes < mostBytes; count += columns.size()) {
+        for (std::size_t bytes = 0; count < std::min(values.size(), mostValues) && bytes < mostBytes;
+             count += columns.size()) {
             for (const Param& value : values.subspan(count, columns.size())) {
                 const auto* text = std::get_if<std::string_view>(&value.value);
                 bytes += text ? text->size() : 0;

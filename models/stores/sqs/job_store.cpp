@@ -106,7 +106,7 @@ public:
                 if (const auto held = m_held.find(row.id); held != m_held.end()) {
                     held->second.storeData = row.storeData;
                     // One that is no longer renewed has timed out, and is due again.
- if (*held->second.reservedAt + (visibility() * 2 / 3) >= *row.reservedAt) {
+                    if (*held->second.reservedAt + (visibility() * 2 / 3) >= *row.reservedAt) {
                         continue;
                     }
                 }
@@ -251,9 +251,8 @@ private:
         if (row.attempts > 0 || isFifo(row.queue)) {
             return false;
         }
-        const Message copy{.queue = m_address.urlOf(row.queue),
-                           .payload = Overflow::bodyOf(row),
-                           .group = labelOf(row, groupLabel)};
+        const Message copy{
+            .queue = m_address.urlOf(row.queue), .payload = Overflow::bodyOf(row), .group = labelOf(row, groupLabel)};
         return send({&copy, 1}).empty();
     }
 

@@ -12,7 +12,8 @@ constexpr std::string_view overflowLabel = "Payload in the cache";
 php::Value askAboutOverflow(const Overflow& overflow, const char* action, const std::string& body) {
     try {
         return overflow.settings.application->ask(
-            "Overflow", objectOf({{"action", action}, {"body", body}, {"store", *overflow.address.overflowStore}}), overflow.stop);
+            "Overflow", objectOf({{"action", action}, {"body", body}, {"store", *overflow.address.overflowStore}}),
+            overflow.stop);
     } catch (const Cancelled&) {
         throw;
     } catch (const Error& error) {
