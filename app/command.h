@@ -35,8 +35,8 @@ public:
                                        std::int64_t most = longestSpan) const;
     bool wantsJson() const { return has("json"); }
 
-    /// The first argument, with the options that describe it.
-    SourceRequest sourceRequest() const;
+    /// That argument, which may be a saved connection's name, with the options that describe it.
+    SourceRequest sourceRequest(std::size_t position = 0) const;
     OpenedSource openSource() const;
     Filter filter(Filter::Rows rows) const;
     /// From the argument "job" or "failed".
@@ -63,6 +63,7 @@ constexpr std::size_t anyNumber = std::numeric_limits<std::size_t>::max();
 Command windowCommand();
 Command sampleCommand();
 Command settingsCommand();
+Command connectionsCommand();
 Command statusCommand();
 Command jobsCommand();
 Command failedCommand();

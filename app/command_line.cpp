@@ -17,6 +17,8 @@ QList<QCommandLineOption> commonOptions() {
         {"json", "Print one JSON object per line."},
         {"env-file", "Read Laravel's settings from this .env file.", "FILE"},
         {"now", "Judge states as of this time; read-only.", "UNIX"},
+        {"read-only", "Refuse every change to the source."},
+        {"ssh", "Reach SOURCE, a URL or a project's folder, from this host.", "[USER@]HOST[:PORT]"},
         {"php", "How to run a project's PHP. Default: php.", "COMMAND"},
         {"no-php", "Read a project's .env instead of running its PHP."},
         {"db-host", "Where a project's database server is reached from here.", "HOST[:PORT]"},
@@ -102,7 +104,7 @@ std::vector<Command> terminalCommands() {
                                   batchesCommand(), locksCommand(),  showCommand(), decodeCommand(), exportCommand()};
     for (std::vector<Command> more :
          {jobActionCommands(), batchAndLockCommands(), historyCommands(), backendCommands(),
-          std::vector{dispatchCommand(), workCommand(), settingsCommand(), sampleCommand()}}) {
+          std::vector{dispatchCommand(), workCommand(), connectionsCommand(), settingsCommand(), sampleCommand()}}) {
         std::ranges::move(more, std::back_inserter(commands));
     }
     return commands;

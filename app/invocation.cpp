@@ -2,7 +2,10 @@
 
 #include "app/sources.h"
 #include "app/terminal.h"
+#include "app/terminal_prompt.h"
 #include "base/text.h"
+#include "connections/saved.h"
+#include "project/location.h"
 
 namespace qs {
 
@@ -28,22 +31,28 @@ std::optional<std::int64_t> Invocation::number(const char* option, std::int64_t 
     return value;
 }
 
-SourceRequest Invocation::sourceRequest() const {
+SourceRequest Invocation::sourceRequest(std::size_t position) const {
     constexpr UnixTime year9999 = 253'402'300'799;
     const std::vector<std::string> given = arguments();
-    if (!given.empty() && given.front().empty()) {
+    const std::string location = position < given.size() ? given[position] : "";
+    if (location.empty() && (position < given.size() || has("ssh"))) {
         throw UsageError("SOURCE is empty.");
     }
-    return {.location = given.empty() ? "" : given.front(),
-            .envFile = text("env-file").value_or(""),
-            .connection = text("connection").value_or(""),
-            .laravelVersion = text("laravel").value_or(""),
-            .cachePrefix = text("cache-prefix"),
-            .tablePrefix = text("table-prefix"),
-            .now = number("now", 0, year9999),
-            .usePhp = !has("no-php"),
-            .phpCommand = text("php").value_or(""),
-            .databaseHost = text("db-host").value_or("")};
+    if (text("ssh") == "") {
+        throw UsageError("--ssh is empty.");
+    }
+    return resolveSavedName({.location = SshLocation{text("ssh").value_or(""), location}.joined(),
+                             .envFile = text("env-file").value_or(""),
+                             .connection = text("connection").value_or(""),
+                             .laravelVersion = text("laravel").value_or(""),
+                             .cachePrefix = text("cache-prefix"),
+                             .tablePrefix = text("table-prefix"),
+                             .now = number("now", 0, year9999),
+                             .usePhp = !has("no-php"),
+                             .phpCommand = text("php").value_or(""),
+                             .databaseHost = text("db-host").value_or(""),
+                             .ask = terminal::prompter(),
+                             .readOnly = has("read-only")});
 }
 
 OpenedSource Invocation::openSource() const {

@@ -1,5 +1,6 @@
 #include "app/sources.h"
 
+#include "connections/secrets.h"
 #include "project/location.h"
 #include "sample/sample.h"
 #include "worker/job_finder.h"
@@ -9,8 +10,8 @@
 namespace qs {
 
 OpenedSource openWithHandlers(const SourceRequest& request, const std::stop_token& stop) {
-    OpenedSource opened{.request = request};
-    SourceRequest resolved = request;
+    SourceRequest resolved = withSecrets(request, stop);
+    OpenedSource opened{.request = resolved};
     if (request.location.empty()) {
         const auto folder = std::make_shared<QTemporaryDir>();
         if (!folder->isValid()) {

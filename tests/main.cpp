@@ -1,9 +1,14 @@
+#include "project/ssh/askpass.h"
 #include "support/suite.h"
 
 #include <QApplication>
 
 int main(int argc, char** argv) {
+    if (const auto asked = qs::ssh::runAsAskpass(argc, argv)) {
+        return *asked;
+    }
     const qs::test::Sandbox sandbox;
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + qgetenv("XDG_RUNTIME_DIR") + "/no-bus");
     const QApplication application(argc, argv);
     QStringList arguments = QApplication::arguments();
     const auto suite = qs::test::suites().find(arguments.value(1));

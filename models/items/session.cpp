@@ -16,7 +16,7 @@ std::array<bool, 4> tablesOf(const Snapshot& snapshot) {
 
 Session::Session(OpenedSource opened)
     : m_opened(std::move(opened)),
-      m_locked(settings().production || m_opened.source.remote),
+      m_locked(settings().production || m_opened.source.remote || m_opened.request.readOnly),
       m_monitor(opener(m_opened.source, Access::Read)),
       m_scanner(opener(m_opened.source, Access::Read)),
       m_fetcher(opener(m_opened.source, Access::Read)),
@@ -87,11 +87,14 @@ void Session::accept(Snapshot snapshot, bool reopened) {
 }
 
 void Session::setLocked(bool locked) {
-    m_locked = locked;
+    m_locked = locked || m_opened.request.readOnly;
     Q_EMIT lockChanged();
 }
 
 void Session::requireUnlocked() const {
+    if (m_opened.request.readOnly) {
+        throw readOnlyError();
+    }
     if (m_locked) {
         throw Error("This source is locked, so nothing in it can be changed.",
                     "Click the padlock beside its name to unlock it.");

@@ -258,7 +258,7 @@ Settings settingsOf(const AppConfig& config, const std::string& connection, cons
     if (settings.timeZone != "UTC" && !QTimeZone(QByteArray::fromStdString(settings.timeZone)).isValid()) {
         throw Error(cat("The application's time zone (APP_TIMEZONE), \"", settings.timeZone, "\", is not known here."));
     }
-    std::vector<std::string> keys{app["key"].text};
+    std::vector<std::string> keys{request.appKey, app["key"].text};
     for (const php::Entry& key : app["previous_keys"].entries) {
         keys.push_back(key.value.text);
     }

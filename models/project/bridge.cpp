@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "payload/outgoing.h"
 #include "php/json.h"
+#include "project/ssh/tunnel.h"
 
 #include <utility>
 
@@ -14,7 +15,8 @@ namespace {
 ChildProcess::Launch loaderFor(const PhpCommand& command) {
     std::vector<std::string> words = command.words;
     words.insert(words.end(), {"-r", "while ($n = (int) fgets(STDIN)) eval(stream_get_contents(STDIN, $n));"});
-    return {std::move(words), command.folder};
+    return command.tunnel ? command.tunnel->launch(words, command.folder)
+                          : ChildProcess::Launch{std::move(words), command.folder};
 }
 
 std::string codePiece(std::string_view code) {

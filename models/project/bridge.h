@@ -3,15 +3,22 @@
 #include "base/child_process.h"
 #include "php/value.h"
 
+#include <memory>
 #include <stop_token>
 
 namespace qs {
+
+namespace ssh {
+class Tunnel;
+}
 
 /// How to run PHP in a project: `php`, or such as `docker compose exec -T app php`.
 struct PhpCommand {
     std::string folder;
     /// The program's absolute path, and its arguments.
     std::vector<std::string> words;
+    /// Set when the folder and the program are on a server.
+    std::shared_ptr<ssh::Tunnel> tunnel;
 };
 
 /// A PHP process of the project that runs the scripts in resources/bridge. They reach it on its standard input, so

@@ -88,14 +88,18 @@ php::Value flattenConnection(php::Value connection) {
     return connection;
 }
 
-sql::Address addressOf(const php::Value& connection, const std::string& folder) {
+sql::Address addressOf(const php::Value& connection, const std::string& folder,
+                       const std::shared_ptr<net::Route>& route) {
     const auto path = [&](std::initializer_list<std::string_view> keys) {
         const std::string given = firstOf(connection, keys);
         return given.empty()
                    ? given
                    : QDir::cleanPath(QDir(toQString(folder)).absoluteFilePath(toQString(given))).toStdString();
     };
-    sql::Address address{.driver = driverNamed(connection["driver"].text)};
+    sql::Address address{.driver = driverNamed(connection["driver"].text), .route = route};
+    if (address.driver == sql::Driver::Sqlite && route) {
+        throw Error("An SQLite file cannot be opened through SSH.", "Run Queuescope's commands on that server.");
+    }
     if (address.driver == sql::Driver::Sqlite) {
         const QFileInfo file(toQString(path({"database"})));
         if (!file.isFile()) {

@@ -11,6 +11,7 @@ php::Value flattenConnection(php::Value connection);
 
 /// From a flattened connection. Relative paths are taken from `folder`. Throws Error for a driver that cannot be
 /// opened.
-sql::Address addressOf(const php::Value& connection, const std::string& folder);
+sql::Address addressOf(const php::Value& connection, const std::string& folder,
+                       const std::shared_ptr<net::Route>& route = {});
 
 } // namespace qs

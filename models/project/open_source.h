@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "project/bridge.h"
 #include "project/source_request.h"
 #include "queue/workspace.h"
@@ -27,6 +28,8 @@ struct ResolvedSource : Source {
 
 /// What the request and its .env file say, without opening the source. Throws Error.
 Settings readSettings(const SourceRequest& request);
+
+Error readOnlyError();
 
 /// Finds out what is there, and changes nothing. Throws an Error that says what to try.
 ResolvedSource openSource(const SourceRequest& request, const Clock& clock = systemTime,

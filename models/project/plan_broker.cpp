@@ -6,6 +6,7 @@
 #include "project/broker_config.h"
 #include "project/database_config.h"
 #include "project/location.h"
+#include "project/ssh/tunnel.h"
 #include "stores/redis/client.h"
 
 #include <QCryptographicHash>
@@ -31,8 +32,9 @@ std::string brokerDriverOf(const std::string& location) {
 
 class BrokerPlanner {
 public:
-    BrokerPlanner(const SourceRequest& request, const std::stop_token& stop)
+    BrokerPlanner(const SourceRequest& request, SharedTunnel tunnel, const std::stop_token& stop)
         : m_request(request),
+          m_tunnel(std::move(tunnel)),
           m_stop(stop),
           m_driver(brokerDriverOf(request.location)),
           m_env(readEnvFile(request)),
@@ -51,12 +53,12 @@ public:
             SourceRequest database = m_request;
             database.location = tables;
             database.password.clear();
-            m_plan.layout.tables = planDatabase(database, m_stop).layout.tables;
+            m_plan.layout.tables = planDatabase(database, isUrl(tables) ? m_tunnel : nullptr, m_stop).layout.tables;
             m_plan.layout.tables.tables[sql::Role::Jobs] = {};
         }
         const mixed::QueuePlace place = m_driver == "redis" ? mixed::QueuePlace(redisPlace())
                                         : m_driver == "sqs" ? mixed::QueuePlace(sqsAddress())
-                                                            : beanstalkEndpointOf(m_url);
+                                                            : beanstalkEndpoint();
         ResolvedSource& source = m_plan.source;
         source.name = m_url["host"].text.empty() ? m_driver : m_url["host"].text;
         source.settings = settings();
@@ -65,6 +67,12 @@ public:
     }
 
 private:
+    net::Endpoint beanstalkEndpoint() const {
+        net::Endpoint endpoint = beanstalkEndpointOf(m_url);
+        endpoint.route = m_tunnel;
+        return endpoint;
+    }
+
     /// From the URL's query, else from a variable.
     void fillIn(std::string_view key, std::string_view variable) {
         if (const auto value = m_env.get(variable); value && m_url[key].isNull()) {
@@ -102,7 +110,9 @@ private:
         fillIn("prefix", "REDIS_PREFIX");
         fillIn("horizon", "HORIZON_PREFIX");
         fillIn("cache_db", "REDIS_CACHE_DB");
-        redis::Client client(redisAddressOf(m_url, QDir::currentPath().toStdString()), Access::Read, m_stop);
+        redis::Address address = redisAddressOf(m_url, QDir::currentPath().toStdString());
+        address.nodes.front().route = m_tunnel;
+        redis::Client client(address, Access::Read, m_stop);
         client.isCluster();
         const redis::Place place{client.address(),
                                  m_url["prefix"].isNull() ? prefixInUse(client) : m_url["prefix"].text};
@@ -178,9 +188,8 @@ private:
         const std::string scheme = m_url["driver"].text;
         const bool isPlain = scheme == "sqs+http" || (scheme == "sqs" && net::isLoopback(host));
         m_url.set("prefix",
-                  Value::string(cat(isPlain ? "http://" : "https://",
-                                    contains(host, ":") ? cat('[', host, ']') : host, m_url["port"].isNull() ? "" : ":",
-                                    m_url["port"].text, '/', path.front())));
+                  Value::string(cat(isPlain ? "http://" : "https://", contains(host, ":") ? cat('[', host, ']') : host,
+                                    m_url["port"].isNull() ? "" : ":", m_url["port"].text, '/', path.front())));
         if (path.size() == 2) {
             m_url.set("queue", Value::string(path.back()));
         }
@@ -196,6 +205,7 @@ private:
     }
 
     const SourceRequest& m_request;
+    SharedTunnel m_tunnel;
     const std::stop_token& m_stop;
     std::string m_driver;
     DotEnv m_env;
@@ -210,8 +220,8 @@ bool isBrokerUrl(const std::string& location) {
     return !brokerDriverOf(location).empty();
 }
 
-SourcePlan planBroker(const SourceRequest& request, const std::stop_token& stop) {
-    return BrokerPlanner(request, stop).plan();
+SourcePlan planBroker(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop) {
+    return BrokerPlanner(request, tunnel, stop).plan();
 }
 
 } // namespace qs

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "project/database_config.h"
 #include "project/location.h"
+#include "project/ssh/tunnel.h"
 #include "stores/sql/drivers.h"
 
 #include <QDir>
@@ -55,10 +56,10 @@ Settings readSettings(const SourceRequest& request) {
     return settingsOf(assumeFromEnv(readEnvFile(request), ""), "database", request);
 }
 
-SourcePlan planDatabase(const SourceRequest& request, const std::stop_token& stop) {
+SourcePlan planDatabase(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop) {
     const DotEnv env = readEnvFile(request);
     const php::Value connection = connectionFor(request, env);
-    const sql::Address address = addressOf(connection, QDir::currentPath().toStdString());
+    const sql::Address address = addressOf(connection, QDir::currentPath().toStdString(), tunnel);
     const AppConfig config = assumeFromEnv(env, "");
     SourcePlan plan;
     plan.source.name = address.driver == sql::Driver::Sqlite

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "project/project_places.h"
+#include "project/ssh/tunnel.h"
 #include "project/survey.h"
 
 #include <QDir>
@@ -14,14 +15,18 @@ namespace {
 using php::Value;
 
 /// Empty when the user declines, or has no PHP and named none.
-std::optional<PhpCommand> phpCommandFor(const SourceRequest& request, const std::string& folder) {
+std::optional<PhpCommand> phpCommandFor(const SourceRequest& request, const std::string& folder,
+                                        const SharedTunnel& tunnel) {
     if (!request.usePhp) {
         return std::nullopt;
     }
-    PhpCommand command{folder};
+    PhpCommand command{.folder = folder, .tunnel = tunnel};
     for (const QString& word :
          QProcess::splitCommand(toQString(trimmed(request.phpCommand).empty() ? "php" : request.phpCommand))) {
         command.words.push_back(word.toStdString());
+    }
+    if (tunnel) {
+        return command;
     }
     const std::string program = command.words.empty() ? "" : command.words.front();
     const std::string path = ChildProcess::locate(program, folder);
@@ -41,10 +46,11 @@ bool canOpen(const Value& connection) {
 
 class ProjectPlanner {
 public:
-    ProjectPlanner(const SourceRequest& request, std::string folder, const std::stop_token& stop)
+    ProjectPlanner(const SourceRequest& request, std::string folder, SharedTunnel tunnel, const std::stop_token& stop)
         : m_request(request),
           m_folder(std::move(folder)),
-          m_php(phpCommandFor(request, m_folder)),
+          m_tunnel(std::move(tunnel)),
+          m_php(phpCommandFor(request, m_folder, m_tunnel)),
           m_config(readConfig(stop)),
           m_queue(m_config.values["queue"]),
           m_cache(m_config.values["cache"]) {
@@ -83,8 +89,10 @@ private:
         } catch (const Cancelled&) {
             throw;
         } catch (const Error& error) {
-            throw m_php ? Error(error.what(), "To watch its queue all the same, open it without PHP (--no-php).")
-                        : error;
+            const char* advice =
+                m_tunnel ? "Check the folder and the PHP command, or open its database by URL, with the same SSH host."
+                         : "To watch its queue all the same, open it without PHP (--no-php).";
+            throw m_php ? Error(error.what(), advice) : error;
         }
     }
 
@@ -208,7 +216,10 @@ private:
     void placeOuterCache() {
         Settings& settings = m_plan.source.settings;
         mixed::Layout& layout = m_plan.layout;
-        if (m_cache["driver"].text == "file") {
+        if (m_cache["driver"].text == "file" && m_tunnel) {
+            m_plan.source.notices.emplace_back(
+                "Locks and pauses are out of reach: the cache is in files on the server.");
+        } else if (m_cache["driver"].text == "file") {
             // This store puts no prefix before its keys.
             settings.cachePrefix = "";
             settings.outerCacheIsOpen = true;
@@ -242,17 +253,29 @@ private:
     SourceRequest m_request;
     bool m_wantedPhp = m_request.usePhp;
     std::string m_folder;
+    SharedTunnel m_tunnel;
     std::optional<PhpCommand> m_php;
     AppConfig m_config;
     const Value& m_queue;
     const Value& m_cache;
     SourcePlan m_plan;
-    ProjectPlaces m_places{m_request, m_folder, m_config.values, m_plan.source.assumed};
+    ProjectPlaces m_places{m_request, m_folder, m_tunnel, m_config.values, m_plan.source.assumed};
 };
 
 } // namespace
 
-SourcePlan planProject(const SourceRequest& request, const std::stop_token& stop) {
+SourcePlan planProject(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop) {
+    if (tunnel) {
+        if (!request.usePhp) {
+            throw Error("A project on a server is read through its PHP.",
+                        "Allow that, or open its database by URL, with the same SSH host.");
+        }
+        // A login starts in the home folder. The dot keeps a name from being read as an option.
+        const std::string& path = request.location;
+        return ProjectPlanner(request, path.starts_with('/') ? path : '.' + path.substr(path.empty() ? 0 : 1), tunnel,
+                              stop)
+            .plan();
+    }
     const QDir folder(toQString(request.location));
     if (!folder.exists(u"bootstrap/app.php"_qs) && !folder.exists(u".env"_qs)) {
         throw Error(cat(request.location, " is not a Laravel project."),
@@ -261,7 +284,7 @@ SourcePlan planProject(const SourceRequest& request, const std::stop_token& stop
     SourceRequest allowed = request;
     // Dependencies that are not installed, or only inside a container, leave nothing for this machine's PHP to boot.
     allowed.usePhp = request.usePhp && (!request.phpCommand.empty() || folder.exists(u"vendor/autoload.php"_qs));
-    return ProjectPlanner(allowed, folder.canonicalPath().toStdString(), stop).plan();
+    return ProjectPlanner(allowed, folder.canonicalPath().toStdString(), nullptr, stop).plan();
 }
 
 } // namespace qs

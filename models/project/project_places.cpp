@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "project/broker_config.h"
 #include "project/database_config.h"
+#include "project/ssh/tunnel.h"
 
 #include <QFile>
 #include <QUrl>
@@ -36,7 +37,7 @@ php::Value ProjectPlaces::databaseNamed(const std::string& given) const {
 }
 
 sql::Address ProjectPlaces::reachable(const php::Value& database) const {
-    sql::Address address = addressOf(database, m_folder);
+    sql::Address address = addressOf(database, m_folder, m_tunnel);
     std::string host = m_request.databaseHost;
     if (const auto port = sailPort(address.host, " mysql mariadb pgsql ", "FORWARD_DB_PORT", address.port)) {
         host = cat("127.0.0.1:", *port);
@@ -110,6 +111,7 @@ void ProjectPlaces::reach(net::Endpoint& endpoint, std::string_view sailPortVari
     } else if (isContainer && !m_request.databaseHost.empty()) {
         endpoint.host = QUrl(toQString("//" + m_request.databaseHost)).host().toStdString();
     }
+    endpoint.route = m_tunnel;
 }
 
 std::optional<int> ProjectPlaces::sailPort(const std::string& host, std::string_view services,

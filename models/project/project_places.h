@@ -8,8 +8,9 @@ namespace qs {
 class ProjectPlaces {
 public:
     /// All must outlive it. What it has to assume is added to `assumed`.
-    ProjectPlaces(const SourceRequest& request, const std::string& folder, const php::Value& config, Labels& assumed)
-        : m_request(request), m_folder(folder), m_config(config), m_assumed(assumed) {}
+    ProjectPlaces(const SourceRequest& request, const std::string& folder, const SharedTunnel& tunnel,
+                  const php::Value& config, Labels& assumed)
+        : m_request(request), m_folder(folder), m_tunnel(tunnel), m_config(config), m_assumed(assumed) {}
 
     /// An empty name is the default connection.
     php::Value databaseNamed(const std::string& given) const;
@@ -32,6 +33,7 @@ private:
 
     const SourceRequest& m_request;
     const std::string& m_folder;
+    const SharedTunnel& m_tunnel;
     const php::Value& m_config;
     Labels& m_assumed;
 };

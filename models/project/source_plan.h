@@ -17,13 +17,16 @@ struct SourcePlan {
     std::set<std::string> connectionsAskedFor;
 };
 
+/// Null unless the request's location is as an SSH host sees it.
+using SharedTunnel = std::shared_ptr<ssh::Tunnel>;
+
 /// For an SQLite file or a URL, whose tables have to be looked for.
-SourcePlan planDatabase(const SourceRequest& request, const std::stop_token& stop);
+SourcePlan planDatabase(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop);
 /// For the URL of Redis, SQS or Beanstalkd.
 bool isBrokerUrl(const std::string& location);
-SourcePlan planBroker(const SourceRequest& request, const std::stop_token& stop);
+SourcePlan planBroker(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop);
 /// For a project's folder, whose configuration names them.
-SourcePlan planProject(const SourceRequest& request, const std::stop_token& stop);
+SourcePlan planProject(const SourceRequest& request, const SharedTunnel& tunnel, const std::stop_token& stop);
 
 /// The request's .env file, or no variables at all.
 DotEnv readEnvFile(const SourceRequest& request);

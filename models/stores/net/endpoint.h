@@ -1,9 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 
 namespace qs::net {
+
+class Route;
 
 /// How long a server may stay silent, unless its address says otherwise.
 constexpr std::chrono::milliseconds usualPatience(5000);
@@ -28,6 +31,8 @@ struct Endpoint {
     };
     Tls tls;
     std::chrono::milliseconds patience = usualPatience;
+    /// Set when the address is as another machine sees it.
+    std::shared_ptr<Route> route;
 
     /// "host:port"
     std::string text() const;

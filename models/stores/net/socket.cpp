@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "stores/net/route.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
@@ -39,11 +40,13 @@ bool isLoopback(std::string_view host) {
 }
 
 std::string Endpoint::text() const {
-    return !socket.empty() ? cat('(', socket, ')') : cat(contains(host, ":") ? cat('[', host, ']') : host, ':', port);
+    return cat(!socket.empty() ? cat('(', socket, ')')
+                               : cat(contains(host, ":") ? cat('[', host, ']') : host, ':', port),
+               viaText(route));
 }
 
 bool Endpoint::isOnThisMachine() const {
-    return !socket.empty() || isLoopback(host);
+    return !route && (!socket.empty() || isLoopback(host));
 }
 
 void Socket::Descriptor::reset(int other) {
@@ -118,9 +121,11 @@ void Socket::failOnNonsense() const {
 
 void Socket::connect() {
     int error = 0;
-    if (!m_endpoint.socket.empty()) {
+    const std::string path =
+        m_endpoint.route ? m_endpoint.route->entranceTo(m_endpoint, Route::Entrance::Socket).socket : m_endpoint.socket;
+    if (!path.empty()) {
         sockaddr_un address{.sun_family = AF_UNIX};
-        m_endpoint.socket.copy(address.sun_path, sizeof address.sun_path - 1);
+        path.copy(address.sun_path, sizeof address.sun_path - 1);
         error = connectTo(&address, sizeof address);
     } else {
         const addrinfo wanted{.ai_socktype = SOCK_STREAM};

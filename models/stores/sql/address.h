@@ -1,5 +1,7 @@
 #pragma once
 
+#include "stores/net/endpoint.h"
+
 #include <string>
 
 namespace qs::sql {
@@ -33,6 +35,8 @@ struct Address {
     std::string tlsAuthority;
     std::string tlsCertificate;
     std::string tlsKey;
+    /// Set when the address is as another machine sees it.
+    std::shared_ptr<net::Route> route;
 
     /// For messages, and for telling databases apart. It has no password.
     std::string text() const;

@@ -1,7 +1,7 @@
 #include "stores/sql/drivers.h"
 
 #include "base/text.h"
-#include "stores/net/endpoint.h"
+#include "stores/net/route.h"
 
 namespace qs::sql {
 
@@ -11,11 +11,11 @@ std::string Address::text() const {
     }
     return cat(driver == Driver::Mysql ? "mysql://" : "pgsql://",
                socket.empty() ? cat(host, ':', port) : cat('(', socket, ')'), '/', database,
-               searchPath.empty() || searchPath == "public" ? "" : "?search_path=" + searchPath);
+               searchPath.empty() || searchPath == "public" ? "" : "?search_path=" + searchPath, net::viaText(route));
 }
 
 bool Address::isOnThisMachine() const {
-    return driver == Driver::Sqlite || !socket.empty() || host.starts_with('/') || net::isLoopback(host);
+    return !route && (driver == Driver::Sqlite || !socket.empty() || host.starts_with('/') || net::isLoopback(host));
 }
 
 std::unique_ptr<Connection> openDatabase(const Address& address, Access access, std::stop_token stop) {

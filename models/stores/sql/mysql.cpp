@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "stores/net/route.h"
 
 #include <errmsg.h>
 #include <mysql.h>
@@ -68,6 +69,21 @@ MysqlHandle configuredHandle(const Address& address) {
     return handle;
 }
 
+/// Where the client has to connect to.
+Address mysqlEntranceTo(Address address) {
+    if (!address.route) {
+        return address;
+    }
+    if (address.tls >= Address::Tls::VerifyAuthority) {
+        throw Error(address.text() + ": MySQL's client cannot verify a certificate through a tunnel.",
+                    "Connect without SSH, or by a URL that does not ask for TLS.");
+    }
+    address.socket =
+        address.route->entranceTo({address.host, address.port, address.socket}, net::Route::Entrance::Socket).socket;
+    address.host = "localhost";
+    return address;
+}
+
 class MysqlConnection final : public ServerConnection {
 public:
     MysqlConnection(const Address& where, Access access) : ServerConnection(where, access) {}
@@ -82,7 +98,8 @@ public:
     Driver driver() const override { return Driver::Mysql; }
 
     ColumnsByTable tables() override {
-        return readTables("SELECT table_name, column_name, IF(extra LIKE '% GENERATED%', 'generated', data_type) FROM information_schema.columns WHERE "
+        return readTables("SELECT table_name, column_name, IF(extra LIKE '% GENERATED%', 'generated', data_type) FROM "
+                          "information_schema.columns WHERE "
                           "table_schema = DATABASE()");
     }
 
@@ -96,7 +113,7 @@ private:
     bool isConnected() const override { return m_handle != nullptr; }
 
     void connect() override {
-        const Address& where = address();
+        const Address& where = m_entrance = mysqlEntranceTo(address());
         m_handle = configuredHandle(where);
         mysql_options(m_handle.get(), MYSQL_OPT_NONBLOCK, nullptr);
         MYSQL* connected = nullptr;
@@ -138,7 +155,7 @@ private:
     }
 
     void interrupt() override {
-        const Address& where = address();
+        const Address& where = m_entrance;
         const MysqlHandle other = configuredHandle(where);
         const unsigned second = 1;
         for (const mysql_option timeout :
@@ -196,6 +213,7 @@ private:
         return number ? cat(*number) : "NULL";
     }
 
+    Address m_entrance;
     MysqlHandle m_handle{nullptr, mysql_close};
     unsigned long m_threadId = 0;
     bool m_isMariadb = false;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "stores/net/route.h"
 
 #include <QDir>
 
@@ -50,6 +51,17 @@ std::string authorityFor(const Address& address) {
     return needsDefault ? X509_get_default_cert_file() : address.tlsAuthority;
 }
 
+/// A port, because libpq has no TLS on a socket. The host is empty when there is no tunnel.
+net::Endpoint postgresEntranceTo(const Address& address) {
+    if (!address.route) {
+        return {.port = address.port};
+    }
+    const std::string folder = address.socket.empty() && address.host.starts_with('/') ? address.host : address.socket;
+    return address.route->entranceTo(
+        {address.host, address.port, folder.empty() ? "" : cat(folder, "/.s.PGSQL.", address.port)},
+        net::Route::Entrance::Port);
+}
+
 class PostgresConnection final : public ServerConnection {
 public:
     PostgresConnection(const Address& where, Access access) : ServerConnection(where, access) {}
@@ -87,9 +99,11 @@ private:
     void connect() override {
         const Address& where = address();
         constexpr std::array modes{"disable", "prefer", "verify-ca", "verify-full"};
-        const std::string port = cat(where.port);
+        const net::Endpoint entrance = postgresEntranceTo(where);
+        const std::string port = cat(entrance.port);
         const std::string authority = authorityFor(where);
-        const std::array<const char*, 12> names{"host",
+        const std::array<const char*, 13> names{"host",
+                                                "hostaddr",
                                                 "port",
                                                 "dbname",
                                                 "user",
@@ -100,7 +114,8 @@ private:
                                                 "sslkey",
                                                 "client_encoding",
                                                 "application_name"};
-        const std::array<const char*, 12> values{(where.socket.empty() ? where.host : where.socket).c_str(),
+        const std::array<const char*, 13> values{(where.socket.empty() ? where.host : where.socket).c_str(),
+                                                 entrance.host.c_str(),
                                                  port.c_str(),
                                                  where.database.c_str(),
                                                  where.user.c_str(),
