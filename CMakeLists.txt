@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Queuescope VERSION 0.1.0 LANGUAGES CXX)
+project(Queuescope VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -83,6 +83,8 @@ target_compile_definitions(app PRIVATE QUEUESCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(queuescope app/main.cpp)
 target_link_libraries(queuescope PRIVATE app)
+
+include(resources/package/package.cmake)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 if(BUILD_TESTING)

@@ -76,6 +76,8 @@ Command causesCommand();
 Command doctorCommand();
 Command dispatchCommand();
 Command workCommand();
+Command completionCommand();
+Command manualCommand();
 std::vector<Command> jobActionCommands();
 std::vector<Command> batchAndLockCommands();
 std::vector<Command> historyCommands();

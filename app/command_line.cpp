@@ -1,68 +1,50 @@
 #include "app/command.h"
 
 #include "app/commands/backends.h"
+#include "app/help.h"
+#include "app/spelling.h"
 #include "app/terminal.h"
 #include "base/text.h"
+#include "connections/saved.h"
 #include "project/location.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 
 #include <algorithm>
 
 namespace qs {
 namespace {
 
-QList<QCommandLineOption> commonOptions() {
-    return {
-        {"json", "Print one JSON object per line."},
-        {"env-file", "Read Laravel's settings from this .env file.", "FILE"},
-        {"now", "Judge states as of this time; read-only.", "UNIX"},
-        {"read-only", "Refuse every change to the source."},
-        {"ssh", "Reach SOURCE, a URL or a project's folder, from this host.", "[USER@]HOST[:PORT]"},
-        {"php", "How to run a project's PHP. Default: php.", "COMMAND"},
-        {"no-php", "Read a project's .env instead of running its PHP."},
-        {"db-host", "Where a project's database server is reached from here.", "HOST[:PORT]"},
-        {"connection", "The queue connection's name.", "NAME"},
-        {"table-prefix", "Choose among several sets of tables.", "TEXT"},
-        {"cache-prefix", "The application's cache prefix, for locks.", "TEXT"},
-        {"laravel", "The application's Laravel version, for locks.", "VERSION"},
-        {{"h", "help"}, "Show this help."},
-    };
+/// Qt's own message, unless there is a better one.
+UsageError complaintAboutOptions(const Command& command, const QCommandLineParser& parser) {
+    if (parser.unknownOptionNames().isEmpty()) {
+        return UsageError(parser.errorText().toStdString());
+    }
+    std::vector<std::string> known;
+    for (const QCommandLineOption& option : allOptionsOf(command)) {
+        known.push_back(option.names().last().toStdString());
+    }
+    const auto meant = likelyMeant(parser.unknownOptionNames().front().toStdString(), known);
+    return UsageError(parser.errorText().toStdString(), meant ? cat("Did you mean --", *meant, '?') : "");
 }
 
-std::string usageOf(const Command& command) {
-    return cat("queuescope ", command.name, command.name.empty() ? "" : " ", command.usage);
-}
-
-void printOptions(std::string_view heading, const QList<QCommandLineOption>& options) {
-    terminal::print(cat('\n', heading));
-    terminal::Table table({{""}, {""}});
-    for (const QCommandLineOption& option : options) {
-        table.add({{cat("  --", option.names().last().toStdString(), ' ', option.valueName().toStdString())},
-                   {option.description().toStdString()}});
+/// For the word in a command's place. Unless it is a source, it may be a slip, or Artisan's name for the command.
+void refuseMistypedCommand(const std::string& word, const std::vector<Command>& commands) {
+    constexpr std::string_view artisanPrefix = "queue:";
+    std::vector<std::string> names;
+    std::ranges::transform(commands, std::back_inserter(names), &Command::name);
+    const auto meant = likelyMeant(word.substr(word.starts_with(artisanPrefix) ? artisanPrefix.size() : 0), names);
+    if (meant && !QFileInfo::exists(toQString(word)) && resolveSavedName({.location = word}).location == word) {
+        throw UsageError(cat("There is no command \"", word, "\"."), cat("Did you mean \"", *meant, "\"?"));
     }
-}
-
-void printHelp(const Command& command) {
-    terminal::print(cat("Usage: ", usageOf(command), "\n\n", command.summary));
-    if (command.name.empty()) {
-        terminal::print("\nCommands, which need no display:");
-        terminal::Table table({{""}, {""}});
-        for (const Command& other : terminalCommands()) {
-            table.add({{"  " + other.name}, {other.summary}});
-        }
-    }
-    if (!command.options.isEmpty()) {
-        printOptions("Options:", command.options);
-    }
-    printOptions("Options of every command:", commonOptions());
 }
 
 int parseAndRun(const Command& command, const QStringList& words) {
     QCommandLineParser parser;
-    parser.addOptions(command.options + commonOptions());
+    parser.addOptions(allOptionsOf(command));
     if (!parser.parse(words)) {
-        throw UsageError(parser.errorText().toStdString());
+        throw complaintAboutOptions(command, parser);
     }
     const Invocation invocation(parser);
     if (invocation.has("help")) {
@@ -83,7 +65,7 @@ int parseAndRun(const Command& command, const QStringList& words) {
 
 /// The command's name is the first word that is no option and no option's value.
 qsizetype positionOfCommand(const QStringList& words, const Command& window, std::span<const Command> commands) {
-    QList<QCommandLineOption> options = commonOptions() + window.options;
+    QList<QCommandLineOption> options = allOptionsOf(window);
     for (const Command& command : commands) {
         options += command.options;
     }
@@ -104,7 +86,8 @@ std::vector<Command> terminalCommands() {
                                   batchesCommand(), locksCommand(),  showCommand(), decodeCommand(), exportCommand()};
     for (std::vector<Command> more :
          {jobActionCommands(), batchAndLockCommands(), historyCommands(), backendCommands(),
-          std::vector{dispatchCommand(), workCommand(), connectionsCommand(), settingsCommand(), sampleCommand()}}) {
+          std::vector{dispatchCommand(), workCommand(), connectionsCommand(), settingsCommand(), sampleCommand(),
+                      completionCommand(), manualCommand()}}) {
         std::ranges::move(more, std::back_inserter(commands));
     }
     return commands;
@@ -136,6 +119,9 @@ int runCommandLine(int argc, char** argv) {
         application.emplace(argc, argv);
     }
     try {
+        if (command.name.empty() && words.filter(u"--ssh"_qs).isEmpty()) {
+            refuseMistypedCommand(words.value(position).toStdString(), commands);
+        }
         const int status = parseAndRun(command, words);
         terminal::flush();
         return status;

@@ -7,8 +7,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <iostream>
+#include <utility>
 
 namespace qs::terminal {
 namespace {
@@ -17,28 +20,62 @@ int lengthOf(std::string_view text) {
     return static_cast<int>(std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; }));
 }
 
-std::string coloured(const std::string& text, Tone tone) {
-    static const bool wanted = outputIsTerminal() && qEnvironmentVariableIsEmpty("NO_COLOR");
-    constexpr auto codes = std::to_array<std::string_view>({"", "2", "34", "35", "36", "32", "33", "31"});
-    return wanted && tone != Tone::Neutral
-               ? cat("\x1b[", codes.at(static_cast<std::size_t>(tone)), 'm', text, "\x1b[0m")
-               : text;
+bool outlivesReader = false;
+bool readerHasGone = false;
+bool progressIsShown = false;
+
+bool drawsOn(int descriptor) {
+    return isatty(descriptor) == 1 && qgetenv("TERM") != "dumb";
+}
+
+/// Libraries and parent processes switch SIGPIPE off, so its effect is made up for here.
+void noticeClosedPipe(bool written) {
+    if (written || errno != EPIPE) {
+        return;
+    }
+    readerHasGone = true;
+    if (!outlivesReader) {
+        std::signal(SIGPIPE, SIG_DFL);
+        std::raise(SIGPIPE);
+    }
+}
+
+void clearProgress() {
+    if (std::exchange(progressIsShown, false)) {
+        std::fputs("\r\x1b[K", stderr);
+    }
 }
 
 void writeError(std::string_view text) {
-    std::fflush(stdout);
+    clearProgress();
+    pushOut();
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 } // namespace
 
+void write(std::string_view bytes) {
+    clearProgress();
+    noticeClosedPipe(std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size());
+}
+
 void print(std::string_view line) {
-    std::fwrite(line.data(), 1, line.size(), stdout);
-    std::fputc('\n', stdout);
+    write(line);
+    write("\n");
+}
+
+void outliveReader() {
+    outlivesReader = true;
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+void pushOut() {
+    noticeClosedPipe(std::fflush(stdout) == 0);
 }
 
 void flush() {
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    pushOut();
+    if (std::ferror(stdout) != 0 && !readerHasGone) {
         throw Error("The output could not be written.");
     }
 }
@@ -66,10 +103,40 @@ bool confirm(std::string_view question) {
     return answer == "y" || answer == "Y" || answer == "yes";
 }
 
-void showProgress(std::string_view text) {
-    if (isatty(STDERR_FILENO) == 1) {
-        writeError(cat("\r\x1b[K", text));
+std::string coloured(const std::string& text, Tone tone) {
+    static const bool wanted = drawsOn(STDOUT_FILENO) && qEnvironmentVariableIsEmpty("NO_COLOR");
+    constexpr auto codes = std::to_array<std::string_view>({"", "2", "34", "35", "36", "32", "33", "31"});
+    return wanted && tone != Tone::Neutral
+               ? cat("\x1b[", codes.at(static_cast<std::size_t>(tone)), 'm', text, "\x1b[0m")
+               : text;
+}
+
+Progress::~Progress() {
+    clearProgress();
+}
+
+void Progress::show(std::string_view text, std::optional<double> share) {
+    constexpr int barLength = 24;
+    static const bool wanted = drawsOn(STDERR_FILENO);
+    if (!wanted || Steady::now() < m_nextAt) {
+        return;
     }
+    m_nextAt = Steady::now() + std::chrono::milliseconds(80);
+    std::string bar;
+    if (share) {
+        const int percent = static_cast<int>(std::clamp(*share, 0.0, 1.0) * 100);
+        for (int cell = 0; cell < barLength; ++cell) {
+            bar += cell < percent * barLength / 100 ? "█" : "░";
+        }
+        bar += cat(percent < 10 ? "   " : percent < 100 ? "  " : " ", percent, "%  ");
+    }
+    // Wrapping is off meanwhile, because only the last line of a wrapped text could be rewritten.
+    writeError(cat("\x1b[?7l", bar, printable(text), "\x1b[?7h"));
+    progressIsShown = true;
+}
+
+std::function<void(double)> Progress::reporter(const std::string& text) {
+    return [this, text](double share) { show(text, share); };
 }
 
 Table::Table(std::vector<Heading> headings)

@@ -2,15 +2,22 @@
 
 #include "items/cell.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
 /// Results go to standard output; progress and errors to standard error.
 namespace qs::terminal {
 
-/// One line, as it is: the caller has made it safe.
+/// As it is: the caller has made it safe. Once nobody reads the output, the program ends quietly.
+void write(std::string_view bytes);
+/// The same, as one line.
 void print(std::string_view line);
-/// Throws Error when the output could not be written.
+/// For work that must not be cut short: from now on, output that nobody reads is dropped.
+void outliveReader();
+/// Sends on what has been printed so far.
+void pushOut();
+/// The same, and throws Error when the output could not be written.
 void flush();
 /// These make the text safe themselves.
 void note(std::string_view text);
@@ -19,8 +26,25 @@ void complain(std::string_view text);
 bool outputIsTerminal();
 bool canAsk();
 bool confirm(std::string_view question);
-/// Rewrites one line of a terminal, and does nothing elsewhere. Empty text clears it.
-void showProgress(std::string_view text);
+/// Unchanged unless the output is a terminal on which colour is wanted.
+std::string coloured(const std::string& text, Tone tone);
+
+/// One line on a terminal, which gives way to any output and goes with this object. Elsewhere it shows nothing.
+class Progress {
+public:
+    Progress() = default;
+    ~Progress();
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    /// With a share, from 0 to 1, it has a bar.
+    void show(std::string_view text, std::optional<double> share = {});
+    /// For Scan::progress.
+    std::function<void(double)> reporter(const std::string& text);
+
+private:
+    Steady::time_point m_nextAt;
+};
 
 /// Aligned columns. They are measured on the first rows, so that a long list streams.
 class Table {

@@ -69,7 +69,9 @@ std::vector<JobId> ActionCommand::chooseJobs(JobKind kind) {
         if (kind == JobKind::Waiting && m_opened.source.hasQueueControls) {
             terminal::note(m_opened.source.settings.unseenJobs);
         }
-        return listIds(*m_workspace, {.kind = kind, .filter = m_filter});
+        terminal::Progress progress;
+        return listIds(*m_workspace,
+                       {.kind = kind, .filter = m_filter, .progress = progress.reporter("Choosing the jobs")});
     }
     std::vector<JobId> ids;
     for (const std::string& name : m_named) {
@@ -101,16 +103,20 @@ int ActionCommand::run(Action action, Asks asks) {
         terminal::note("Nothing was changed.");
         return 1;
     }
+    terminal::Progress progress;
     const auto showProgress = [&](std::size_t done) {
-        terminal::showProgress(
-            cat(words::number(static_cast<std::int64_t>(done)),
-                action.size() > 0 ? " of " + words::number(static_cast<std::int64_t>(action.size())) : ""));
+        const std::string count = words::number(static_cast<std::int64_t>(done));
+        if (const auto total = static_cast<std::int64_t>(action.size()); total > 0) {
+            progress.show(cat(count, " of ", action.wording.object(total)),
+                          static_cast<double>(done) / static_cast<double>(total));
+        } else {
+            progress.show(count);
+        }
         return cancelRequested == 0;
     };
     cancelOnInterrupt();
     const ActionReport report =
         dryRun ? preview(action, *m_workspace, showProgress) : perform(action, *m_workspace, m_history, showProgress);
-    terminal::showProgress("");
     print(action, report);
     return m_allFound && report.skipped.empty() && report.interruption.empty() ? 0 : 1;
 }

@@ -39,11 +39,11 @@ int runDoctor(const Invocation& invocation) {
     auto room = static_cast<std::size_t>(
         invocation.text("limit") == "all" ? longestSpan : invocation.number("limit").value_or(longestSpan));
     const auto workspace = invocation.openSource().source.open(Access::Read);
-    const Diagnosis diagnosis = diagnose(*workspace, Diagnosis::Scope::Everything, [](std::size_t jobs) {
-        terminal::showProgress(cat(words::count(static_cast<std::int64_t>(jobs), "job"), " checked"));
+    terminal::Progress progress;
+    const Diagnosis diagnosis = diagnose(*workspace, Diagnosis::Scope::Everything, [&](std::size_t jobs) {
+        progress.show(cat(words::count(static_cast<std::int64_t>(jobs), "job"), " checked"));
         return true;
     });
-    terminal::showProgress("");
     std::optional<Severity> gravest;
     for (const Problem& problem : diagnosis.problems) {
         std::vector<Finding> findings = problem.matching(filter);

@@ -8,8 +8,6 @@
 
 #include <QFileInfo>
 
-#include <cstdio>
-
 namespace qs {
 namespace {
 
@@ -32,12 +30,14 @@ int runExport(const Invocation& invocation) {
     }
     const auto workspace = invocation.openSource().source.open(Access::Read);
     if (!path) {
-        exportJobs(*workspace, kind, filter, format,
-                   [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
+        exportJobs(*workspace, kind, filter, format, terminal::write);
         return 0;
     }
     std::int64_t rows = 0;
-    writeOutput(*path, [&](const auto& write) { rows = exportJobs(*workspace, kind, filter, format, write); });
+    terminal::Progress progress;
+    writeOutput(*path, [&](const auto& write) {
+        rows = exportJobs(*workspace, kind, filter, format, write, progress.reporter("Exporting"));
+    });
     terminal::note(cat("Wrote ", words::count(rows, nounOf(kind)), " to ", *path, '.'));
     return 0;
 }

@@ -38,9 +38,13 @@ int listJobs(const Invocation& invocation, JobKind kind, std::vector<terminal::T
     if (kind == JobKind::Waiting && source.hasQueueControls) {
         terminal::note(source.settings.unseenJobs);
     }
-    forEachMatch(*workspace, kind, filter, {.newestFirst = kind == JobKind::Failed}, [&](const DecodedJob& job) {
-        return output.add([&] { return jobJson(job); }, [&] { return jobFields(job); });
-    });
+    terminal::Progress progress;
+    // It would be drawn over a pager.
+    const auto searching = terminal::outputIsTerminal() ? progress.reporter("Searching") : nullptr;
+    forEachMatch(*workspace, kind, filter, {.newestFirst = kind == JobKind::Failed, .progress = searching},
+                 [&](const DecodedJob& job) {
+                     return output.add([&] { return jobJson(job); }, [&] { return jobFields(job); });
+                 });
     return output.finish(cat(nounOf(kind), workspace->list(kind) ? "s" : "s: this database has no table for them"));
 }
 

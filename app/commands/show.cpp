@@ -10,8 +10,6 @@
 #include "payload/php_source.h"
 #include "project/open_source.h"
 
-#include <unistd.h>
-
 namespace qs {
 namespace {
 

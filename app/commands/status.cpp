@@ -3,7 +3,7 @@
 #include "app/terminal.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "monitor/snapshot.h"
+#include "monitor/prometheus.h"
 #include "php/json.h"
 
 #include <thread>
@@ -71,8 +71,16 @@ void printStatusTable(const Snapshot& snapshot) {
 }
 
 int runStatus(const Invocation& invocation) {
-    const auto workspace = invocation.openSource().source.open(Access::Read);
+    if (invocation.has("prometheus") && (invocation.has("watch") || invocation.wantsJson())) {
+        throw UsageError("--prometheus goes with neither --watch nor --json.", "Run it from a timer instead.");
+    }
+    const ResolvedSource source = invocation.openSource().source;
+    const auto workspace = source.open(Access::Read);
     SnapshotTaker taker;
+    if (invocation.has("prometheus")) {
+        terminal::print(prometheusText(source, taker.take(*workspace)));
+        return 0;
+    }
     while (true) {
         const auto startedAt = Steady::now();
         Snapshot snapshot;
@@ -101,13 +109,14 @@ int runStatus(const Invocation& invocation) {
 } // namespace
 
 Command statusCommand() {
-    return {.name = "status",
-            .usage = "SOURCE [--watch]",
-            .summary = "Count the jobs of each queue.",
-            .leastArguments = 1,
-            .mostArguments = 1,
-            .options = {{"watch", "Count again each second."}},
-            .run = runStatus};
+    return {
+        .name = "status",
+        .usage = "SOURCE [--watch | --prometheus]",
+        .summary = "Count the jobs of each queue.",
+        .leastArguments = 1,
+        .mostArguments = 1,
+        .options = {{"watch", "Count again each second."}, {"prometheus", "Print the counts as Prometheus metrics."}},
+        .run = runStatus};
 }
 
 } // namespace qs

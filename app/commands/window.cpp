@@ -1,6 +1,7 @@
 #include "app/command.h"
 
 #include "app/sources.h"
+#include "app/spelling.h"
 #include "app/terminal.h"
 #include "base/text.h"
 #include "views/main_window.h"
@@ -8,7 +9,8 @@
 #include <QApplication>
 #include <QSocketNotifier>
 
-#include <sys/eventfd.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -30,6 +32,30 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext& /*context*/
     std::_Exit(1);
 }
 
+void closeOnSignals(MainWindow& window) {
+    // A handler may do little more than write to a descriptor.
+    static std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
+        return;
+    }
+    QObject::connect(new QSocketNotifier(ends[0], QSocketNotifier::Read, &window), &QSocketNotifier::activated, &window,
+                     [&window] {
+                         if (char byte = 0; read(ends[0], &byte, 1) == 1) {
+                             window.stopWorkerAndClose();
+                         }
+                     });
+    for (const int number : {SIGINT, SIGTERM}) {
+        std::signal(number, [](int) { [[maybe_unused]] const ssize_t written = write(ends[1], "s", 1); });
+    }
+}
+
+std::vector<std::string> pageNames() {
+    std::vector<std::string> names;
+    std::ranges::transform(pageInfos, std::back_inserter(names),
+                           [](const PageInfo& page) { return std::string(page.name); });
+    return names;
+}
+
 int runWindow(const Invocation& invocation) {
     if (invocation.has("version")) {
         terminal::print(cat("queuescope ", QCoreApplication::applicationVersion().toStdString()));
@@ -38,8 +64,10 @@ int runWindow(const Invocation& invocation) {
     const auto pageName = invocation.text("page");
     const auto page = pageName ? pageNamed(*pageName) : std::nullopt;
     if (pageName && !page) {
+        const auto meant = likelyMeant(*pageName, pageNames());
         throw UsageError(cat("There is no page \"", *pageName, "\"."),
-                         "Use overview, jobs, failed, batches, locks or worker.");
+                         meant ? cat("Did you mean \"", *meant, "\"?")
+                               : cat("Use one of ", join(pageNames(), ", "), '.'));
     }
     const SourceRequest request = invocation.sourceRequest();
 
@@ -49,21 +77,12 @@ int runWindow(const Invocation& invocation) {
     const QtMessageHandler usual = qInstallMessageHandler(explainMissingDisplay);
     const QApplication application(argc, &argv);
     qInstallMessageHandler(usual);
+    QGuiApplication::setDesktopFileName(u"queuescope"_qs);
 
     MainWindow window(openWithHandlers);
     request.location.empty() ? window.openLastSource(page) : window.openSource(request, page);
     window.show();
-    // A handler may do little more than write to a descriptor.
-    static const int signalled = eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE);
-    const QSocketNotifier notifier(signalled, QSocketNotifier::Read);
-    QObject::connect(&notifier, &QSocketNotifier::activated, &window, [&window] {
-        eventfd_t count = 0;
-        eventfd_read(signalled, &count);
-        window.stopWorkerAndClose();
-    });
-    for (const int number : {SIGINT, SIGTERM}) {
-        std::signal(number, [](int) { eventfd_write(signalled, 1); });
-    }
+    closeOnSignals(window);
     return QApplication::exec();
 }
 
@@ -75,8 +94,7 @@ Command windowCommand() {
         .summary =
             "Open the window on a project, an SQLite file or a database URL; with none, on the last one or the sample.",
         .mostArguments = 1,
-        .options = {{"page", "overview, jobs, failed, batches, locks or worker.", "NAME"},
-                    {"version", "Print the version."}},
+        .options = {{"page", toQString(join(pageNames(), ", ") + '.'), "NAME"}, {"version", "Print the version."}},
         .run = runWindow};
 }
 

@@ -29,7 +29,7 @@ void listenForSignals() {
         std::signal(number, [](int received) { pauseSignal = received; });
     }
     // A closed pipe must not kill a worker that holds jobs.
-    std::signal(SIGPIPE, SIG_IGN);
+    terminal::outliveReader();
 }
 
 WorkerSetup setupFrom(const Invocation& invocation) {
@@ -110,7 +110,7 @@ public:
                              {event.details()}});
             }
         }
-        std::fflush(stdout);
+        terminal::pushOut();
     }
 
     /// Each reason is given when it first turns up, and all of them again with their final counts.

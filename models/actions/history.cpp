@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "php/json.h"
 
-#include <QCryptographicHash>
 #include <QSaveFile>
 #include <QScopeGuard>
 
@@ -28,13 +27,7 @@ constexpr std::string_view changesExtension = ".changes";
 constexpr std::string_view openExtension = ".open";
 
 void removeExpiredHistory() {
-    const auto oldest = std::filesystem::file_time_type::clock::now() - std::chrono::days(History::keptDays);
-    std::error_code ignored;
-    for (const auto& file : std::filesystem::directory_iterator(stateFolder("history"), ignored)) {
-        if (const auto written = file.last_write_time(ignored); !ignored && written < oldest) {
-            std::filesystem::remove(file, ignored);
-        }
-    }
+    removeOldState("history", std::chrono::days(History::keptDays));
 }
 
 } // namespace
@@ -51,13 +44,7 @@ std::string HistoryEntry::searchText() const {
     return join({id, action, summary, detail, stateText()}, "\n");
 }
 
-History::History(const Source& source)
-    : m_stem(QCryptographicHash::hash(QByteArray::fromStdString(cat(source.location, '\n', source.jobsTable)),
-                                      QCryptographicHash::Sha256)
-                 .toHex()
-                 .left(24)
-                 .toStdString() +
-             '-') {}
+History::History(const Source& source) : m_stem(hashedName(cat(source.location, '\n', source.jobsTable)) + '-') {}
 
 std::string History::pathOf(const std::string& id, std::string_view extension) const {
     return cat(stateFolder("history"), '/', m_stem, id, extension);

@@ -1,6 +1,7 @@
 #include "base/child_process.h"
 
 #include "base/error.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <QDir>
@@ -8,7 +9,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,7 +34,7 @@ void closeDescriptor(int& descriptor) {
     if (child == 0) {
         // Its own session keeps Ctrl+C from it, and makes a group that can be ended as one.
         setsid();
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        os::dieWithParent();
         std::signal(SIGPIPE, SIG_DFL);
         for (int target = 0; target < 4 && descriptors[static_cast<std::size_t>(target)] >= 0; ++target) {
             dup2(descriptors[static_cast<std::size_t>(target)], target);

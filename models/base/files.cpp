@@ -4,9 +4,12 @@
 #include "base/text.h"
 #include "base/words.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QFile>
 #include <QSaveFile>
+
+#include <filesystem>
 
 namespace qs {
 
@@ -57,6 +60,23 @@ std::string stateFolder(std::string_view name) {
                     "Set XDG_STATE_HOME to a folder you can write to.");
     }
     return folder.toStdString();
+}
+
+void removeOldState(std::string_view name, std::chrono::seconds age) {
+    const auto oldest = std::filesystem::file_time_type::clock::now() - age;
+    std::error_code ignored;
+    for (const auto& file : std::filesystem::directory_iterator(stateFolder(name), ignored)) {
+        if (const auto written = file.last_write_time(ignored); !ignored && written < oldest) {
+            std::filesystem::remove(file, ignored);
+        }
+    }
+}
+
+std::string hashedName(std::string_view identity) {
+    return QCryptographicHash::hash(QByteArrayView(identity), QCryptographicHash::Sha256)
+        .toHex()
+        .left(24)
+        .toStdString();
 }
 
 } // namespace qs

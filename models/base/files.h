@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -18,5 +19,9 @@ void writeOutput(const std::string& path,
 
 /// A folder of ours under XDG_STATE_HOME that only the user can enter, made on demand.
 std::string stateFolder(std::string_view name);
+/// Removes the files of such a folder that were last written longer ago than that.
+void removeOldState(std::string_view name, std::chrono::seconds age);
+/// For the file that belongs to a source, whose own name may hold any character.
+std::string hashedName(std::string_view identity);
 
 } // namespace qs

@@ -16,6 +16,9 @@ struct OpenedSource {
     std::function<std::vector<Dispatched>(Workspace&, std::int64_t second)> traffic;
     /// Keeps a temporary database for as long as the source is in use.
     std::shared_ptr<void> temporaryFiles;
+
+    /// False for the temporary sample, and for a dump that is read as of a fixed time.
+    bool isLive() const { return !temporaryFiles && !source.settings.fixedNow; }
 };
 
 /// A request with no location asks for a fresh, temporary sample. Called off the GUI thread; throws Error.

@@ -11,7 +11,7 @@ namespace {
 class DotEnvParser {
 public:
     DotEnvParser(std::string_view text, std::string_view fileName)
-        : m_text(toQString(text).replace(u"\r\n"_qs, u"\n"_qs).replace(u'\r', u'\n').toStdString()),
+        : m_text(QByteArrayView(text).toByteArray().replace("\r\n", "\n").replace('\r', '\n').toStdString()),
           m_fileName(fileName) {
         m_text += '\n';
     }

@@ -25,6 +25,7 @@ public:
 
     void run() {
         requireQueue(m_workspace, m_plan);
+        std::ranges::move(m_workspace.tables().checkImports(), std::back_inserter(m_source.notices));
         if (Broker* own = m_workspace.jobs() ? m_workspace.jobs()->broker() : nullptr) {
             own->check();
         }

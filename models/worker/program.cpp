@@ -1,10 +1,10 @@
 #include "worker/program.h"
 
 #include "base/error.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "queue/job_json.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace qs {
@@ -13,7 +13,7 @@ namespace {
 /// Replies have a descriptor of their own, so that nothing a program prints can be taken for one.
 class ReplyFile {
 public:
-    ReplyFile() : m_descriptor(memfd_create("queuescope-reply", MFD_CLOEXEC)) {
+    ReplyFile() : m_descriptor(os::openAnonymousFile()) {
         if (m_descriptor < 0) {
             throw Error("The handler cannot be started: too many files are open.");
         }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "support/process.h"
-
-#include <QTemporaryDir>
+#include "support/bus.h"
 
 namespace qs::test {
 
@@ -10,15 +8,13 @@ namespace qs::test {
 class Keychain {
 public:
     Keychain();
-    ~Keychain();
 
     /// How many secrets it holds.
     int size() const;
 
 private:
     QTemporaryDir m_folder;
-    QByteArray m_usualBus;
-    std::unique_ptr<Process> m_bus;
+    PrivateBus m_bus;
     std::unique_ptr<Process> m_daemon;
 };
 

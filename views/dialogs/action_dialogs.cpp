@@ -1,12 +1,11 @@
 #include "views/dialogs/action_dialogs.h"
 
 #include "actions/rescheduling.h"
-#include "base/duration.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "payload/secrets.h"
-#include "views/dialogs/dialog.h"
+#include "views/dialogs/duration_field.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -18,27 +17,6 @@
 
 namespace qs {
 namespace {
-
-std::optional<Seconds> durationIn(const QLineEdit& field) {
-    return parseDuration(field.text().toStdString());
-}
-
-/// It says how it reads what is typed.
-QLineEdit* addDurationField(Dialog& dialog, const QString& suggestion) {
-    auto* field = new QLineEdit;
-    field->setObjectName(u"duration"_qs);
-    field->setAccessibleName(u"Length of time"_qs);
-    field->setFixedWidth(field->fontMetrics().horizontalAdvance(u'0') * 14);
-    QLabel* reading = makeLabel({}, TextRole::Muted);
-    QObject::connect(field, &QLineEdit::textChanged, reading, [field, reading] {
-        const auto seconds = durationIn(*field);
-        reading->setText(seconds ? toQString(words::span(*seconds)) : u"Write 90s, 15m, 2h or 7d"_qs);
-    });
-    field->setText(suggestion);
-    field->selectAll();
-    dialog.body().addLayout(makeLayout<QHBoxLayout>(nullptr, {}, 10, {field, reading, nullptr}));
-    return field;
-}
 
 QComboBox* addQueueField(Dialog& dialog, const std::vector<std::string>& known, const QString& hint) {
     auto* field = new QComboBox;

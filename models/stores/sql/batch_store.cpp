@@ -26,7 +26,11 @@ public:
     }
 
     std::int64_t countUnfinished() override {
-        return m_database.scalar(cat("SELECT count(*) FROM ", m_table, " WHERE finished_at IS NULL AND total_jobs > 0"))
+        // As in timeAt().
+        const std::string_view orImported = m_database.isServer() ? "" : " OR finished_at NOT GLOB '[0-9]*'";
+        return m_database
+            .scalar(cat("SELECT count(*) FROM ", m_table, " WHERE (finished_at IS NULL", orImported,
+                        ") AND total_jobs > 0"))
             .value_or(0);
     }
 

@@ -31,6 +31,10 @@ std::unique_ptr<RecordStore> makeRecordStore(Connection& connection, const Colum
 inline std::optional<UnixTime> timeAt(const Row& row, int column) {
     constexpr UnixTime farthest = 1'000'000'000'000'000;
     const auto time = row.optionalInteger(column);
+    // An import from CSV leaves "", "NULL" or "\N" for NULL, and SQLite reads those as 0.
+    if (time == 0 && !row.text(column).starts_with('0')) {
+        return std::nullopt;
+    }
     return time ? std::optional(std::clamp(*time, -farthest, farthest)) : std::nullopt;
 }
 

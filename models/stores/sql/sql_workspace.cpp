@@ -1,6 +1,7 @@
 #include "stores/sql/sql_workspace.h"
 
 #include "stores/sql/drivers.h"
+#include "stores/sql/import_check.h"
 #include "stores/sql/sql_stores.h"
 
 namespace qs::sql {
@@ -37,6 +38,18 @@ JobStore* SqlWorkspace::openJobs(const TablePlace& place) {
     }
     const Table table{*database->connection, place.name, database->tables.at(place.name)};
     return m_otherJobs.emplace_back(database->connection.get(), makeJobStore(table)).second.get();
+}
+
+std::vector<std::string> SqlWorkspace::checkImports() const {
+    std::vector<std::string> notices;
+    for (const Role role : allRoles) {
+        if (const Database* database = m_places[role]) {
+            const std::string& name = m_layout.tables[role].name;
+            notices.push_back(checkImport({*database->connection, name, database->tables.at(name)}, role));
+        }
+    }
+    std::erase(notices, "");
+    return notices;
 }
 
 RecordStore* SqlWorkspace::records() {

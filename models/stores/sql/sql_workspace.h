@@ -16,6 +16,8 @@ public:
     Connection* connectionOf(Role role) const { return m_places[role] ? m_places[role]->connection.get() : nullptr; }
     /// The table of another queue connection, which joins the transactions from now on. Null when it does not exist.
     JobStore* openJobs(const TablePlace& place);
+    /// The notices of checkImport(), which may throw, on each table.
+    std::vector<std::string> checkImports() const;
 
     const Settings& settings() const override { return m_settings; }
     JobStore* jobs() override { return m_jobs.get(); }
