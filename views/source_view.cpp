@@ -34,16 +34,8 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     const bool demonstration = m_session.opened().temporaryFiles != nullptr;
     m_session.setTraffic(demonstration);
     m_sidebar = new Sidebar(m_session);
-    for (Page* added : std::initializer_list<Page*>{
-             new OverviewPage(m_session), new JobsPage(m_session, JobKind::Waiting, m_actions),
-             new JobsPage(m_session, JobKind::Failed, m_actions), new BatchesPage(m_session, m_actions),
-             new LocksPage(m_session, m_actions), new ProblemsPage(m_session, m_actions),
-             new WorkerPage(m_session, m_worker), new HistoryPage(m_session, m_actions),
-             new QueuesPage(m_session, *m_banner), new HorizonPage(m_session)}) {
-        added->setObjectName(toQString(cat(pageInfos.at(static_cast<std::size_t>(m_pages->count())).name, "Page")));
-        m_pages->addWidget(added);
-        connect(added, &Page::linkFollowed, this, &SourceView::follow);
-    }
+    // It gives the worker its stored settings.
+    page(PageId::Worker);
     auto* notices = new Banner(u"notices"_qs);
     // Reports come and go at the bottom, where they do not move the rows under the pointer.
     auto* column =
@@ -72,11 +64,8 @@ SourceView::~SourceView() {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
-PageId SourceView::currentPage() const {
-    return static_cast<PageId>(m_pages->currentIndex());
-}
-
 void SourceView::showPage(PageId id) {
+    m_currentPage = id;
     m_pages->setCurrentWidget(&page(id));
     m_sidebar->markPage(id);
     m_topBar->showPage(QLatin1String(infoOf(id).title), page(id).searchHint(), page(id).query());
@@ -93,8 +82,40 @@ void SourceView::openDispatchDialog() {
     (new DispatchDialog(this, m_session, m_worker.setup(), report))->open();
 }
 
-Page& SourceView::page(PageId id) const {
-    return *static_cast<Page*>(m_pages->widget(static_cast<int>(id)));
+Page& SourceView::page(PageId id) {
+    Page*& made = m_madePages[id];
+    if (!made) {
+        made = makePage(id);
+        made->setObjectName(toQString(cat(infoOf(id).name, "Page")));
+        m_pages->addWidget(made);
+        connect(made, &Page::linkFollowed, this, &SourceView::follow);
+    }
+    return *made;
+}
+
+Page* SourceView::makePage(PageId id) {
+    switch (id) {
+    case PageId::Jobs:
+        return new JobsPage(m_session, JobKind::Waiting, m_actions);
+    case PageId::Failed:
+        return new JobsPage(m_session, JobKind::Failed, m_actions);
+    case PageId::Batches:
+        return new BatchesPage(m_session, m_actions);
+    case PageId::Locks:
+        return new LocksPage(m_session, m_actions);
+    case PageId::Problems:
+        return new ProblemsPage(m_session, m_actions);
+    case PageId::Worker:
+        return new WorkerPage(m_session, m_worker);
+    case PageId::History:
+        return new HistoryPage(m_session, m_actions);
+    case PageId::Queues:
+        return new QueuesPage(m_session, *m_banner);
+    case PageId::Horizon:
+        return new HorizonPage(m_session);
+    default:
+        return new OverviewPage(m_session);
+    }
 }
 
 void SourceView::follow(const Destination& destination) {

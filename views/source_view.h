@@ -28,7 +28,7 @@ public:
     Banner& banner() { return *m_banner; }
 
     ActionRunner& actionRunner() { return m_actions; }
-    PageId currentPage() const;
+    PageId currentPage() const { return m_currentPage; }
     void showPage(PageId id);
     void openDispatchDialog();
 
@@ -36,7 +36,9 @@ Q_SIGNALS:
     void connectionChosen(const std::string& name);
 
 private:
-    Page& page(PageId id) const;
+    /// Made when it is first asked for.
+    Page& page(PageId id);
+    Page* makePage(PageId id);
     void follow(const Destination& destination);
     void search(const std::string& query);
     void showTrouble();
@@ -50,6 +52,8 @@ private:
     Sidebar* m_sidebar = nullptr;
     TopBar* m_topBar;
     QStackedWidget* m_pages;
+    std::map<PageId, Page*> m_madePages;
+    PageId m_currentPage = PageId::Overview;
 };
 
 } // namespace qs

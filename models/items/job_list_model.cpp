@@ -168,7 +168,7 @@ void JobListModel::reload() {
         m_listing = m_loading = false;
         // A slow list is read again less often, so that it never keeps the database busy.
         const Steady::duration cost = Steady::now() - startedAt;
-        m_nextListingAt = Steady::now() + (cost > noticeable ? cost * 60 : cost * 4);
+        m_nextListingAt = Steady::now() + (cost > noticeable ? cost * 100 : cost * 4);
         if (cost > noticeable) {
             m_endsTimer.start(std::chrono::seconds(1));
         }

@@ -105,7 +105,7 @@ bool JobChecks::findTwins() {
             }
         });
     }
-    m_uuids = {};
+    m_uuids.clear();
     return !m_twins.empty();
 }
 

@@ -3,6 +3,8 @@
 #include "monitor/problem.h"
 #include "queue/decoded_job.h"
 
+#include <deque>
+
 namespace qs {
 
 /// Finds what is wrong with single jobs, among the waiting jobs that it is shown.
@@ -38,7 +40,7 @@ private:
     std::vector<JobId> m_expired;
     std::map<std::string, LongRunner> m_longRunners;
     /// The hash of each job's uuid, and its id.
-    std::vector<std::pair<std::size_t, JobId>> m_uuids;
+    std::deque<std::pair<std::size_t, JobId>> m_uuids;
     std::map<std::size_t, Twins> m_twins;
 };
 

@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "payload/arguments.h"
 #include "queue/glance.h"
+#include "queue/read_ahead.h"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 
 namespace qs {
@@ -41,7 +43,7 @@ public:
     }
 
 private:
-    std::vector<std::pair<std::int64_t, JobId>> m_rows;
+    std::deque<std::pair<std::int64_t, JobId>> m_rows;
     std::map<std::string, std::int64_t, std::less<>> m_texts;
 };
 
@@ -89,11 +91,22 @@ void forEachMatch(Workspace& workspace, JobKind kind, const Filter& filter, Scan
     scan.narrowing = filter.narrowing();
     scan.detail = std::max(scan.detail, filter.detail());
     const UnixTime now = workspace.settings().now();
-    list->scan(scan, [&](std::vector<Job>& slice) {
-        return std::ranges::all_of(slice, [&](Job& row) {
-            const DecodedJob job(std::move(row), workspace.settings(), now);
-            return !filter.matches(job) || visit(job);
+    const Settings& settings = workspace.settings();
+    // With no filter there is nothing to digest, and the rows are best used while they are in the processor's cache.
+    if (filter.isEmpty()) {
+        list->scan(scan, [&](std::vector<Job>& slice) {
+            return std::ranges::all_of(slice, [&](Job& row) { return visit({std::move(row), settings, now}); });
         });
+        return;
+    }
+    scanAhead(*list, scan, [&](std::vector<Job>& slice) -> SliceEnding {
+        std::vector<DecodedJob> matches;
+        for (Job& row : slice) {
+            if (DecodedJob job(std::move(row), settings, now); filter.matches(job)) {
+                matches.push_back(std::move(job));
+            }
+        }
+        return [&visit, hits = std::move(matches)] { return std::ranges::all_of(hits, std::cref(visit)); };
     });
 }
 

@@ -27,7 +27,8 @@ struct Snapshot {
     }
 };
 
-/// A second in all, unless counting would then take more than a fifth of the database's time.
+/// A second in all, unless counting would then take more than a thirtieth of the database's time.
+/// Lists and the diagnosis take a hundredth each.
 std::chrono::milliseconds pauseAfterSnapshot(Steady::duration cost);
 
 /// Takes snapshots of one workspace, and reads the jobs again only when their counts can have changed.
@@ -40,6 +41,8 @@ public:
 private:
     Snapshot m_last;
     std::optional<std::int64_t> m_changeToken;
+    Steady::time_point m_revisedAt;
+    UnixTime m_locksCountedAt = 0;
 };
 
 } // namespace qs

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "queue/cause.h"
 #include "queue/filter_payload.h"
+#include "queue/glance.h"
 
 #include <algorithm>
 #include <cstring>
@@ -27,8 +28,26 @@ bool hasMarker(const std::string& stored, const std::string& marker) {
     return contains(folded(stored, storedWords), folded(marker, markerWords));
 }
 
+/// A model's key is written whole, as a number or a string. A number before a colon is a length.
+bool mayHoldKey(std::string_view payload, std::string_view model) {
+    const std::string_view key = contains(model, "#") ? model.substr(model.find('#') + 1) : "";
+    const auto isDigit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    if (key.empty() || !std::ranges::all_of(key, isDigit)) {
+        return true;
+    }
+    for (std::size_t at = payload.find(key, 1); at != notFound; at = payload.find(key, at + 1)) {
+        if (const std::string_view after = payload.substr(at + key.size(), 1);
+            contains(":\"[, \t\n", payload.substr(at - 1, 1)) && contains(";\\\",]}. \r\n", after)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool payloadMayMatch(const Job& row, const Filter::Term& term) {
-    return hasMarker(row.payload, term.marker) || contains(row.payload, Narrowing::ciphertextStart);
+    return (hasMarker(row.payload, term.marker) &&
+            (term.field != Filter::Field::Model || mayHoldKey(row.payload, term.value))) ||
+           glance::mayBeEncrypted(row);
 }
 
 bool exceptionMatches(const DecodedJob& job, const Filter::Term& term) {

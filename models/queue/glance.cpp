@@ -59,6 +59,13 @@ std::string commandClass(const DecodedJob& job) {
     return name ? std::move(*name) : std::string(job.payload().commandClass());
 }
 
+bool mayBeEncrypted(const Job& row) {
+    // A plain command is found near the start, which saves reading the rest.
+    const std::string_view bytes = row.payload;
+    const bool plain = hasStockLayout(bytes) && contains(bytes.substr(0, 600), R"(","command":"O:)");
+    return !plain && contains(bytes, Narrowing::ciphertextStart);
+}
+
 bool mayBeInBatch(const Job& row) {
     constexpr std::string_view field = "batchId";
     const std::string_view bytes = row.payload;
@@ -68,7 +75,7 @@ bool mayBeInBatch(const Job& row) {
             return true;
         }
     }
-    return contains(bytes, Narrowing::ciphertextStart);
+    return mayBeEncrypted(row);
 }
 
 Soundness soundness(const DecodedJob& job) {

@@ -8,6 +8,8 @@ namespace qs::glance {
 std::string_view uuid(const DecodedJob& job);
 std::string displayName(const DecodedJob& job);
 std::string commandClass(const DecodedJob& job);
+/// False only when its command certainly is not.
+bool mayBeEncrypted(const Job& row);
 /// False only when it certainly belongs to none.
 bool mayBeInBatch(const Job& row);
 

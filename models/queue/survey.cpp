@@ -21,7 +21,7 @@ void surveyJobs(Workspace& workspace, JobKind kind, const std::function<void(con
             highestSeen = std::max(highestSeen, row.id);
             offer(row);
         }
-        return true;
+        return SliceEnding();
     });
     // Only a table's ids tell which rows are new.
     for (int round = 0; round < mostCatchUps && list->joinsTransaction(); ++round) {

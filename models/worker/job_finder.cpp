@@ -10,7 +10,8 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view unreadableRefusal = "The payload cannot be read.";
 
-JobFinder::JobFinder(Runner& runner, const std::vector<std::string>& queues) : m_runner(runner) {
+JobFinder::JobFinder(Runner& runner, const Journal& journal, const std::vector<std::string>& queues)
+    : m_runner(runner), m_journal(journal) {
     for (const std::string& name : queues) {
         const auto queue = name == everyQueue ? std::nullopt : std::optional(name);
         if (std::ranges::find(m_lanes, queue, &Lane::queue) == m_lanes.end()) {
@@ -156,6 +157,12 @@ std::size_t JobFinder::laneOf(std::string_view queue) const {
 
 bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candidate& candidate, UnixTime now,
                         const Taker& take) {
+    const Broker* broker = workspace.requireJobs().broker();
+    const bool received = broker && broker->mustReceive();
+    // When the clock jumps ahead, our own reservations look expired until they are renewed.
+    if (!received && m_journal.holds(candidate.id)) {
+        return true;
+    }
     auto& refusals = m_lanes[laneIndex].refusals;
     auto refused = refusals.find(candidate.id);
     if (refused == refusals.end()) {
@@ -171,7 +178,7 @@ bool JobFinder::examine(Workspace& workspace, std::size_t laneIndex, const Candi
         ++refused->second.reason->second;
     }
     refused->second.seenInPass = m_pass;
-    if (const Broker* broker = workspace.requireJobs().broker(); broker && broker->mustReceive()) {
+    if (received) {
         m_justRefused.emplace_back(candidate.id, refused->second.reason->first);
     }
     ++m_rowsPassedOver;

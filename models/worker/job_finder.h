@@ -13,7 +13,7 @@ constexpr std::string_view everyQueue = "*";
 /// It remembers how far it has looked, so rows that it cannot take are not read again for every job.
 class JobFinder {
 public:
-    JobFinder(Runner& runner, const std::vector<std::string>& queues);
+    JobFinder(Runner& runner, const Journal& journal, const std::vector<std::string>& queues);
 
     struct Found {
         /// Their rows are locked, and not yet reserved.
@@ -70,6 +70,7 @@ private:
     void forgetVanishedRefusals(Lane& lane);
 
     Runner& m_runner;
+    const Journal& m_journal;
     std::vector<Lane> m_lanes;
     bool m_exhausted = false;
     std::uint64_t m_pass = 1;

@@ -101,6 +101,11 @@ std::vector<Journal::Entry> Journal::entries() const {
     return held;
 }
 
+bool Journal::holds(JobId id) const {
+    const std::scoped_lock lock(m_mutex);
+    return m_entries.contains(id);
+}
+
 bool Journal::isSound() const {
     const std::scoped_lock lock(m_mutex);
     return m_sound;

@@ -34,6 +34,7 @@ public:
     Journal& operator=(const Journal&) = delete;
 
     std::vector<Entry> entries() const;
+    bool holds(JobId id) const;
     /// False once a write has failed.
     bool isSound() const;
 

@@ -15,7 +15,7 @@ Shift::Shift(Workspace& workspace, Runner& runner, RunnerPool& pool, Journal& jo
       m_options(options),
       m_queues(options.queues.empty() ? std::vector{workspace.settings().defaultQueue} : options.queues),
       m_broker(workspace.requireJobs().broker()),
-      m_finder(runner, m_queues),
+      m_finder(runner, journal, m_queues),
       m_scaler(static_cast<std::size_t>(options.concurrency), static_cast<std::size_t>(options.maxConcurrency)) {
     if (m_broker && m_broker->mustReceive()) {
         const bool takesAll = std::ranges::count(m_queues, everyQueue) > 0;

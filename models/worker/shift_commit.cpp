@@ -89,9 +89,12 @@ void Shift::prepareConfirmed(Attempts& claimed) {
 
 void Shift::renew(const std::vector<Attempt*>& renewals) {
     JobStore& jobs = m_workspace.requireJobs();
-    const UnixTime now = m_workspace.settings().now();
-    std::vector<Claim> claims(renewals.size());
-    std::ranges::transform(renewals, claims.begin(), &Attempt::claim);
+    UnixTime now = m_workspace.settings().now();
+    std::vector<Claim> claims;
+    for (const Attempt* attempt : renewals) {
+        // After the clock is set back, an earlier time would make the row look like another worker's.
+        now = std::max(now, claims.emplace_back(attempt->claim).renewedAt);
+    }
     jobs.renew(idsStillHeld(jobs, claims), now);
     for (Attempt* attempt : renewals) {
         m_journal.noteRenewal(attempt->claim.id, attempt->claim.renewedAt = now);

@@ -43,8 +43,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(said(app, {"retry", "1", "--set", "lable=x"}), "It has no argument lable. It has label, ");
         VERIFY_CONTAINS(said(app, {"retry", "1", "2", "--set", "label=Zoë=\"1\"", "--set", "user.id=2"}),
                         "Retried 2 failed jobs");
-        COMPARE_TEXT(app.query("SELECT payload LIKE '%Zo%' FROM jobs"), "1 0");
-        QVERIFY(!contains(said(app, {"history"}), "Zo"));
+        COMPARE_TEXT(app.query("SELECT payload LIKE '%Zo_u00eb%' FROM jobs"), "1 0");
+        QVERIFY(!contains(said(app, {"history"}), "Zoë"));
         app.workInPhp();
         COMPARE_TEXT(app.runs(), "Zoë=\"1\" for second Zoë=\"1\" for second");
     }

@@ -4,6 +4,8 @@
 #include "payload/outgoing.h"
 #include "support/server.h"
 
+#include <unistd.h>
+
 #include <deque>
 
 namespace qs::bench {
@@ -132,6 +134,8 @@ BusyApp::BusyApp(Store kind, const Size& rows)
     if (kind == Store::Postgres) {
         app->query("VACUUM ANALYZE");
     }
+    // Otherwise the first commits that are timed would wait for all this to reach the disk.
+    sync();
 }
 
 test::Words BusyApp::ours(test::Words words) const {
