@@ -49,6 +49,7 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     connect(m_topBar, &TopBar::searchRequested, this, &SourceView::search);
     connect(m_topBar, &TopBar::dispatchRequested, this, &SourceView::openDispatchDialog);
     connect(&m_session, &Session::updated, this, &SourceView::showTrouble);
+    connect(&m_alerts, &SourceAlerts::linkFollowed, this, &SourceView::follow);
     connect(&m_worker, &WorkerControl::failed, m_banner, &Banner::sayError);
     if (const std::vector<std::string>& said = m_session.opened().source.notices; !said.empty()) {
         notices->say(Tone::Warning, join(said, "\n"));
@@ -114,7 +115,7 @@ Page* SourceView::makePage(PageId id) {
     case PageId::Horizon:
         return new HorizonPage(m_session);
     default:
-        return new OverviewPage(m_session);
+        return new OverviewPage(m_session, m_samples);
     }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "items/sample_recorder.h"
 #include "items/worker_control.h"
 #include "views/action_runner.h"
+#include "views/alerts/source_alerts.h"
 #include "views/destination.h"
 
 #include <QWidget>
@@ -24,6 +26,7 @@ public:
 
     Session& session() { return m_session; }
     WorkerControl& worker() { return m_worker; }
+    SourceAlerts& alerts() { return m_alerts; }
     TopBar& topBar() { return *m_topBar; }
     Banner& banner() { return *m_banner; }
 
@@ -45,6 +48,8 @@ private:
 
     Session m_session;
     WorkerControl m_worker;
+    SampleRecorder m_samples{m_session};
+    SourceAlerts m_alerts{m_session};
     Banner* m_banner;
     Banner* m_troubleBanner;
     Banner* m_queryBanner;

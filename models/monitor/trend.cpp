@@ -9,14 +9,14 @@ void Trend::add(const Snapshot& snapshot, double time) {
     // Over a shorter time, one job would look like a spike.
     constexpr double shortestStep = 0.5;
     constexpr std::size_t keptDepths = 60;
-    if (!m_points.empty() && time - m_points.back().time < shortestStep) {
+    if (m_latest && time - m_latest->time < shortestStep) {
         return;
     }
     Point point{.time = time, .counts = snapshot.total};
     const JobId lastJobId = snapshot.lastJobId.value_or(0);
     const JobId lastFailureId = snapshot.lastFailureId.value_or(0);
-    if (!m_points.empty()) {
-        const Point& before = m_points.back();
+    if (m_latest) {
+        const Point& before = *m_latest;
         const auto perSecond = [&](std::int64_t amount) {
             return static_cast<double>(std::max<std::int64_t>(0, amount)) / (time - before.time);
         };
@@ -29,14 +29,12 @@ void Trend::add(const Snapshot& snapshot, double time) {
     }
     m_lastJobId = lastJobId;
     m_lastFailureId = lastFailureId;
-    m_points.push_back(point);
-    while (m_points.front().time < time - keptSeconds) {
-        m_points.pop_front();
-    }
+    m_latest = point;
 
     for (const auto& [queue, counts] : snapshot.queues) {
-        m_depths.try_emplace(queue, std::min(m_points.size() - 1, keptDepths), 0.0);
+        m_depths.try_emplace(queue, std::min(m_snapshots, keptDepths), 0.0);
     }
+    ++m_snapshots;
     for (auto& [queue, depths] : m_depths) {
         const auto counts = snapshot.queues.find(queue);
         depths.push_back(counts == snapshot.queues.end() ? 0 : static_cast<double>(counts->second.waiting()));

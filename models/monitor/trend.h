@@ -6,11 +6,9 @@
 
 namespace qs {
 
-/// The last minutes of a source, from successive snapshots.
+/// How a source is moving, from successive snapshots.
 class Trend {
 public:
-    static constexpr double keptSeconds = 300;
-
     struct Point {
         /// Seconds on any steady scale.
         double time = 0;
@@ -23,14 +21,15 @@ public:
 
     void add(const Snapshot& snapshot, double time);
 
-    const std::deque<Point>& points() const { return m_points; }
+    const std::optional<Point>& latest() const { return m_latest; }
     /// The queue's depth at the last few snapshots, oldest first.
     std::vector<double> depthOf(std::string_view queue) const;
     /// Adds the queues that have had jobs lately, because an empty queue leaves no row behind.
     CountsByQueue withRecentQueues(CountsByQueue queues) const;
 
 private:
-    std::deque<Point> m_points;
+    std::optional<Point> m_latest;
+    std::size_t m_snapshots = 0;
     JobId m_lastJobId = 0;
     JobId m_lastFailureId = 0;
     std::map<std::string, std::deque<double>, std::less<>> m_depths;

@@ -34,6 +34,7 @@ expect '^Retried [1-9]' queuescope retry "my shop.sqlite" --all --yes
 
 # The window stays up, and its worker stops cleanly at the signal.
 as_user QT_QPA_PLATFORM=offscreen XDG_RUNTIME_DIR="$home" timeout --preserve-status 3 queuescope "my shop.sqlite"
+compgen -G "$home/.local/state/queuescope/samples/*.samples" >/dev/null
 
 desktop-file-validate /usr/share/applications/queuescope.desktop
 test -s /usr/share/icons/hicolor/scalable/apps/queuescope.svg

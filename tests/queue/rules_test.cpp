@@ -171,9 +171,9 @@ private Q_SLOTS:
         Trend trend;
         trend.add({.total = {.ready = 10}, .lastJobId = 100, .lastFailureId = 5}, 0);
         trend.add({.total = {.ready = 4}, .lastJobId = 120, .lastFailureId = 7}, 2);
-        QCOMPARE(trend.points().back().jobsIn, 10.0);
-        QCOMPARE(trend.points().back().jobsOut, 13.0);
-        QCOMPARE(trend.points().back().failures, 1.0);
+        QCOMPARE(trend.latest()->jobsIn, 10.0);
+        QCOMPARE(trend.latest()->jobsOut, 13.0);
+        QCOMPARE(trend.latest()->failures, 1.0);
 
         BatchPace pace;
         const Batch later{.id = "b", .total = 100, .pending = 60};

@@ -37,7 +37,8 @@ SourceAlerts::SourceAlerts(Session& session) : m_session(session) {
     connect(&session, &Session::updated, this, &SourceAlerts::changed);
     connect(&m_notifier, &Notifier::clicked, this, [this] {
         acknowledge();
-        Q_EMIT opened(m_lastDestination);
+        Q_EMIT wanted();
+        Q_EMIT linkFollowed(m_lastDestination);
     });
     connect(&m_notifier, &Notifier::dismissed, this, &SourceAlerts::acknowledge);
     connect(&m_notifier, &Notifier::failed, this, &SourceAlerts::unheard);
@@ -64,9 +65,11 @@ bool SourceAlerts::needsAttention() const {
 }
 
 void SourceAlerts::open() {
-    const auto destination = m_unseen ? m_lastDestination : std::nullopt;
+    if (m_unseen) {
+        Q_EMIT linkFollowed(m_lastDestination);
+    }
     acknowledge();
-    Q_EMIT opened(destination);
+    Q_EMIT wanted();
 }
 
 void SourceAlerts::acknowledge() {

@@ -17,7 +17,7 @@ public:
     QString summary() const;
     /// There is a notice that nobody has looked at, an error among the problems, or no answer from the source.
     bool needsAttention() const;
-    /// Asks for the source to be shown, at what the last notice was about.
+    /// Asks for the source to be shown, at what an unseen notice is about.
     void open();
     /// The user is looking at the source.
     void acknowledge();
@@ -25,7 +25,9 @@ public:
 
 Q_SIGNALS:
     void changed();
-    void opened(const std::optional<qs::Destination>& destination);
+    /// The user wants to see this source.
+    void wanted();
+    void linkFollowed(const qs::Destination& destination);
     /// A notice could not be shown.
     void unheard();
 
@@ -36,7 +38,7 @@ private:
     AlertWatch* m_watch = nullptr;
     Notifier m_notifier;
     std::optional<Notice> m_unseen;
-    std::optional<Destination> m_lastDestination;
+    Destination m_lastDestination;
 };
 
 } // namespace qs

@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "views/preferences.h"
 #include "views/widgets/basics.h"
 #include "views/widgets/table_view.h"
 #include "views/widgets/time_chart.h"
 
+#include <QButtonGroup>
 #include <QHeaderView>
 #include <QPainter>
 
@@ -54,7 +56,7 @@ private:
     bool m_alarming = false;
 };
 
-OverviewPage::OverviewPage(Session& session)
+OverviewPage::OverviewPage(Session& session, SampleRecorder& samples)
     : m_session(session),
       m_queues(new QueueTableModel(session, this)),
       m_table(new TableView(u"queues"_qs, *m_queues)),
@@ -63,7 +65,7 @@ OverviewPage::OverviewPage(Session& session)
     m_table->enableSorting(0);
     auto* layout = makeLayout<QVBoxLayout>(this, {16, 16, 16, 16}, 12);
     layout->addLayout(makeTiles());
-    layout->addLayout(makeCharts(), 2);
+    layout->addLayout(makeCharts(samples), 2);
     auto* tables = makeLayout<QHBoxLayout>(nullptr, {}, 12);
     tables->addWidget(makeCard(u"Queues"_qs, m_table), 1);
     tables->addWidget(makeBatchCard());
@@ -99,32 +101,67 @@ QLayout* OverviewPage::makeTiles() {
     return row;
 }
 
-QLayout* OverviewPage::makeCharts() {
-    using Point = Trend::Point;
+QLayout* OverviewPage::makeCharts(SampleRecorder& samples) {
     const auto estimate = [] {
         QLabel* note = makeLabel(u"estimated"_qs, TextRole::Caption);
         note->setToolTip(plainTooltip(
             u"Inferred from the row ids and counts of successive snapshots. A release counts as one out and one in. On Redis and SQS only the net change shows."_qs));
         return note;
     };
-    const auto count = [](std::int64_t QueueCounts::* field) {
-        return [field](const Point& point) { return static_cast<double>(point.counts.*field); };
-    };
-    const Trend& trend = m_session.trend();
-    auto* depth = new TimeChart(trend,
-                                {{u"Ready"_qs, Tone::Ready, count(&QueueCounts::ready)},
-                                 {u"Delayed"_qs, Tone::Waiting, count(&QueueCounts::delayed)},
-                                 {u"Reserved"_qs, Tone::Active, count(&QueueCounts::reserved)}},
-                                {});
-    auto* flow = new TimeChart(
-        trend, {{u"Out"_qs, Tone::Good, &Point::jobsOut}, {u"In"_qs, Tone::Ready, &Point::jobsIn}}, u"/s"_qs);
-    auto* failures = new TimeChart(trend, {{u"New"_qs, Tone::Bad, &Point::failures}}, u"/s"_qs);
+    const Timeline& timeline = samples.timeline();
+    auto* depth = new TimeChart(u"Depth"_qs, timeline,
+                                {{u"Ready"_qs, Tone::Ready, &Sample::ready},
+                                 {u"Delayed"_qs, Tone::Waiting, &Sample::delayed},
+                                 {u"Reserved"_qs, Tone::Active, &Sample::reserved}},
+                                TimeChart::Shows::Counts);
+    auto* flow = new TimeChart(u"Jobs in and out"_qs, timeline,
+                               {{u"Out"_qs, Tone::Good, &Sample::jobsOut}, {u"In"_qs, Tone::Ready, &Sample::jobsIn}},
+                               TimeChart::Shows::Rates);
+    auto* failures =
+        new TimeChart(u"Failures"_qs, timeline, {{u"New"_qs, Tone::Bad, &Sample::failures}}, TimeChart::Shows::Rates);
+    depth->setObjectName(u"depthChart"_qs);
+    const std::vector charts{depth, flow, failures};
     auto* row = makeLayout<QHBoxLayout>(nullptr, {}, 12);
-    for (QFrame* card : {makeCard(u"Depth"_qs, depth), makeCard(u"Jobs in and out"_qs, flow, estimate()),
-                         makeCard(u"Failures"_qs, failures, estimate())}) {
-        row->addWidget(card, 1);
+    for (TimeChart* chart : charts) {
+        row->addWidget(makeCard(chart->accessibleName(), chart, chart == depth ? nullptr : estimate()), 1);
+        connect(&samples, &SampleRecorder::changed, chart, &TimeChart::refresh);
     }
-    return row;
+    auto* column = makeLayout<QVBoxLayout>(nullptr, {}, 6);
+    column->addLayout(makeRangeBar(samples, charts));
+    column->addLayout(row, 1);
+    return column;
+}
+
+QLayout* OverviewPage::makeRangeBar(SampleRecorder& samples, const std::vector<TimeChart*>& charts) {
+    auto* note = new ElidedLabel(scaledFont(0.88), Tone::Warning);
+    note->setObjectName(u"samplesTrouble"_qs);
+    connect(&samples, &SampleRecorder::changed, note, [note, &samples] {
+        note->setText(samples.trouble() ? displayText("These samples are not kept: " + samples.trouble()->withAdvice())
+                                        : QString());
+    });
+    auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 2);
+    auto* group = new QButtonGroup(this);
+    connect(group, &QButtonGroup::idToggled, this, [charts](int range, bool chosen) {
+        for (TimeChart* chart : chosen ? charts : std::vector<TimeChart*>()) {
+            chart->setRange(static_cast<std::size_t>(range));
+        }
+    });
+    connect(group, &QButtonGroup::idClicked, this, [](int range) {
+        Preferences().setValue("layout/chartSeconds", qint64{chartRanges.at(static_cast<std::size_t>(range)).length});
+    });
+    const Seconds remembered = Preferences().value("layout/chartSeconds").toLongLong();
+    for (int id = 0; const ChartRange& range : chartRanges) {
+        QPushButton* chip =
+            makeButton(toQString(cat("range", range.length)), toQString(range.name), {}, ButtonRole::Chip);
+        chip->setAccessibleName(u"Charts of the last "_qs + chip->text());
+        chip->setCheckable(true);
+        group->addButton(chip, id);
+        chip->setChecked(id++ == 0 || range.length == remembered);
+        bar->addWidget(chip);
+    }
+    bar->addSpacing(12);
+    bar->addWidget(note, 1);
+    return bar;
 }
 
 QWidget* OverviewPage::makeBatchCard() {

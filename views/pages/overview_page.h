@@ -1,15 +1,17 @@
 #pragma once
 
+#include "items/sample_recorder.h"
 #include "items/summary_models.h"
 #include "views/pages/page.h"
 
 namespace qs {
 
 class TableView;
+class TimeChart;
 
 class OverviewPage : public Page {
 public:
-    explicit OverviewPage(Session& session);
+    OverviewPage(Session& session, SampleRecorder& samples);
 
 protected:
     void setActive(bool active) override;
@@ -18,7 +20,8 @@ private:
     class Tile;
 
     QLayout* makeTiles();
-    QLayout* makeCharts();
+    QLayout* makeCharts(SampleRecorder& samples);
+    QLayout* makeRangeBar(SampleRecorder& samples, const std::vector<TimeChart*>& charts);
     QWidget* makeBatchCard();
     void refresh();
 

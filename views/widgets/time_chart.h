@@ -1,24 +1,28 @@
 #pragma once
 
-#include "monitor/trend.h"
+#include "monitor/timeline.h"
 #include "views/theme.h"
 
 #include <QWidget>
 
 namespace qs {
 
-/// A live line chart of a Trend, with the values under the pointer.
+/// A live line chart of a Timeline, with the values under the pointer.
 class TimeChart : public QWidget {
 public:
     struct Series {
         QString name;
         Tone tone;
-        std::function<double(const Trend::Point&)> valueAt;
+        double Sample::* figure;
     };
 
-    /// `unit` follows each value: "/s".
-    TimeChart(const Trend& trend, std::vector<Series> series, QString unit);
+    enum class Shows { Counts, Rates };
 
+    TimeChart(const QString& title, const Timeline& timeline, std::vector<Series> series, Shows shows);
+
+    /// A position in chartRanges.
+    void setRange(std::size_t range);
+    void refresh();
     QSize minimumSizeHint() const override { return {160, 120}; }
 
 protected:
@@ -27,23 +31,40 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    /// How points become pixels.
+    struct Step {
+        UnixTime start;
+        const Sample* sample;
+    };
+    /// Steps with no gap between them.
+    using Stretch = std::vector<Step>;
+
+    /// How samples become pixels.
     struct Scale {
         QRectF plot;
-        double newest;
-        double seconds;
+        UnixTime now;
+        Seconds seconds;
         double highest;
 
-        QPointF place(double time, double value) const;
+        QPointF place(UnixTime time, double value) const;
+        UnixTime timeAt(double x) const;
     };
 
-    Scale measure() const;
+    std::vector<Stretch> stretches(UnixTime now) const;
+    double valueOf(const Series& series, const Sample& sample) const;
+    double highestOf(const Series& series, const std::vector<Stretch>& watched) const;
+    /// Null over a gap.
+    static const Step* stepNear(const Scale& scale, const std::vector<Stretch>& watched, double x);
+    QString valueText(double value) const;
+    Scale measure(const std::vector<Stretch>& watched, UnixTime now) const;
+    static void paintGaps(QPainter& painter, const Scale& scale, const std::vector<Stretch>& watched);
     void paintGrid(QPainter& painter, const Scale& scale) const;
-    void paintLegend(QPainter& painter, const Trend::Point& point, const QString& age) const;
+    void paintTime(QPainter& painter, const Scale& scale, UnixTime time) const;
+    void paintLegend(QPainter& painter, const Sample* sample) const;
 
-    const Trend& m_trend;
+    const Timeline& m_timeline;
     std::vector<Series> m_series;
-    QString m_unit;
+    Shows m_shows;
+    std::size_t m_range = 0;
     std::optional<double> m_pointerX;
 };
 
