@@ -8,7 +8,6 @@ int main(int argc, char** argv) {
         return *asked;
     }
     const qs::test::Sandbox sandbox;
-    qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + qgetenv("XDG_RUNTIME_DIR") + "/no-bus");
     const QApplication application(argc, argv);
     QStringList arguments = QApplication::arguments();
     const auto suite = qs::test::suites().find(arguments.value(1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "queue/job.h"
+#include "queue/workspace.h"
 
 #include <QString>
 
@@ -40,6 +41,10 @@ inline std::optional<PageId> pageNamed(std::string_view name) {
         }
     }
     return std::nullopt;
+}
+
+inline bool hasPage(const Source& source, PageId page) {
+    return page == PageId::Queues ? source.hasQueueControls : page != PageId::Horizon || source.hasHorizon;
 }
 
 /// Where a link leads.

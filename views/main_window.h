@@ -1,20 +1,13 @@
 #pragma once
 
-#include "items/background.h"
-#include "items/opened_source.h"
-#include "views/destination.h"
-#include "views/preferences.h"
+#include "views/source_launcher.h"
 #include "views/theme.h"
 
 #include <QMainWindow>
-#include <QPointer>
 
 namespace qs {
 
-class SourceView;
-struct Placeholder;
-
-/// The menus, and the opening and closing of sources.
+/// The menus around the open sources.
 class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(SourceOpener opener);
@@ -34,33 +27,24 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    SourceTabs& tabs() const { return m_launcher.tabs(); }
     void addFileMenu();
     void addViewMenu();
     void addWorkerMenu();
+    /// A submenu of choices, one of which is kept under `key`. The first is the default.
+    void addChoices(QMenu* parent, const QString& title, const QString& key, const QStringList& names,
+                    const std::function<void()>& apply);
+    /// It is enabled while a source is shown, and `offered` says so.
     void addSourceAction(QMenu* menu, const QString& text, const QKeySequence& keys,
-                         const std::function<void(SourceView&)>& act);
-    void browse();
-    void browseForProject();
-    void editSettings();
-    void load(const SourceRequest& request, PageId page);
-    void display(OpenedSource opened, PageId page);
-    void displayFailure(const Error& error);
-    void displayStart(const Placeholder& placeholder);
-    /// Runs `then` once the worker has stopped, asking first if it is running.
-    void afterWorkerStops(const QString& confirmText, const std::function<void()>& then);
+                         const std::function<void(SourceView&)>& act,
+                         const std::function<bool(const Source&)>& offered = {});
+    void followCurrentSource();
+    void applyTimeZone();
+    void openPalette();
 
-    void stopWorkerThen(const std::function<void()>& then);
-
-    SourceOpener m_opener;
     Preferences m_preferences;
     Theme m_theme;
-    QPointer<SourceView> m_view;
-    /// The one last asked for, which may have failed to open.
-    SourceRequest m_request;
-    QList<QAction*> m_sourceActions;
-    QMetaObject::Connection m_afterStop;
-    Background m_background;
-    Ticket m_opening;
+    SourceLauncher m_launcher;
 };
 
 } // namespace qs

@@ -11,8 +11,12 @@ class Preferences : public QSettings {
 public:
     Preferences();
 
-    /// Empty for the sample, and on first use.
-    std::string lastLocation() const;
+    /// With no location for the sample, and on first use. Empty when it was a saved connection that has gone.
+    std::optional<SourceRequest> lastSource() const;
+    void setLastSource(const SourceRequest& request);
+    /// Those that are not saved, newest first.
+    std::vector<SourceRequest> recentSources() const;
+    void dropFromRecent(const std::string& location);
     /// The location, with whatever was said about it when it was last open.
     SourceRequest recall(const std::string& location) const;
     /// Whether the user has said if this project's PHP may be run.

@@ -7,6 +7,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPainter>
 
 namespace qs {
@@ -31,6 +32,19 @@ public:
     }
 
 protected:
+    /// Qt would take the other pages out of the Tab key's reach.
+    void focusInEvent(QFocusEvent* /*event*/) override { update(); }
+
+    /// Qt's arrows would move the mark without showing the page.
+    void keyPressEvent(QKeyEvent* event) override {
+        const int key = event->key();
+        if (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_Left || key == Qt::Key_Right) {
+            focusNextPrevChild(key == Qt::Key_Down || key == Qt::Key_Right);
+        } else {
+            key == Qt::Key_Return || key == Qt::Key_Enter ? click() : QAbstractButton::keyPressEvent(event);
+        }
+    }
+
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
@@ -89,12 +103,12 @@ Sidebar::Sidebar(Session& session)
         PageButton* button = m_buttons.emplace_back(new PageButton(page));
         connect(button, &PageButton::clicked, this, [this, id = page.id] { Q_EMIT pageChosen(id); });
         layout->addWidget(button);
-        if ((page.id == PageId::Queues && !source.hasQueueControls) ||
-            (page.id == PageId::Horizon && !source.hasHorizon)) {
+        if (!hasPage(source, page.id)) {
             button->hide();
         }
     }
     auto* queues = new TableView(u"sidebarQueues"_qs, *m_queues);
+    queues->setAccessibleName(u"Queues"_qs);
     queues->horizontalHeader()->hide();
     queues->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 11);
     queues->setRuled(false);
@@ -138,16 +152,21 @@ QLayout* Sidebar::makeHeader() {
     name->setToolTip(plainTooltip(displayText(opened.source.location)));
     const bool production = m_session.settings().production;
     auto* kind = new ElidedLabel(scaledFont(0.88), production ? Tone::Warning : Tone::Muted);
-    const char* trait = production ? " · production" : opened.source.remote ? " · remote" : "";
+    const char* trait = opened.request.readOnly ? " · read-only"
+                        : production            ? " · production"
+                        : opened.source.remote  ? " · remote"
+                                                : "";
     kind->setText(toQString(opened.source.product + (opened.temporaryFiles ? " · temporary" : trait)));
 
     QPushButton* padlock = makeButton(u"padlock"_qs, {}, {}, ButtonRole::Quiet);
+    padlock->setEnabled(!opened.request.readOnly);
     const auto showLock = [this, padlock] {
         const bool locked = m_session.isLocked();
         padlock->setIcon(locked ? themedIcon(u"lock"_qs, Tone::Warning) : themedIcon(u"unlock"_qs));
         padlock->setAccessibleName(locked ? u"Unlock"_qs : u"Lock"_qs);
-        padlock->setToolTip(locked ? u"Locked: nothing can be changed. Click to unlock."_qs
-                                   : u"Click to lock against changes"_qs);
+        padlock->setToolTip(m_session.opened().request.readOnly ? u"Read-only: it cannot be unlocked."_qs
+                            : locked                            ? u"Locked: nothing can be changed. Click to unlock."_qs
+                                                                : u"Click to lock against changes"_qs);
     };
     showLock();
     connect(&m_session, &Session::lockChanged, padlock, showLock);
@@ -156,6 +175,11 @@ QLayout* Sidebar::makeHeader() {
     auto* logo = new QLabel;
     logo->setPixmap(QIcon(u":/icons/queuescope.svg"_qs).pixmap(30, 30));
     auto* header = makeLayout<QHBoxLayout>(nullptr, {5, 0, 0, 14}, 9, {logo});
+    // Which source this is matters more.
+    if (std::max(name->sizeHint().width(), kind->sizeHint().width()) > width() - 108) {
+        logo->hide();
+        header->setContentsMargins(11, 0, 0, 14);
+    }
     header->addLayout(makeLayout<QVBoxLayout>(nullptr, {}, 0, {name, kind}), 1);
     header->addWidget(padlock);
     return header;

@@ -1,8 +1,7 @@
 #include "base/words.h"
 
+#include "base/display_zone.h"
 #include "base/text.h"
-
-#include <QDateTime>
 
 #include <array>
 #include <cmath>
@@ -71,7 +70,7 @@ std::string relative(UnixTime time, UnixTime now) {
 }
 
 std::string exact(UnixTime time) {
-    return QDateTime::fromSecsSinceEpoch(time, Qt::UTC).toString(u"yyyy-MM-dd HH:mm:ss 'UTC'").toStdString();
+    return displayedTime(time);
 }
 
 std::string size(std::size_t bytes) {

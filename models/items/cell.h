@@ -25,7 +25,7 @@ QString plainTooltip(const QString& text);
 
 /// One cell of a table, with all that its delegate draws.
 struct Cell {
-    enum class Style { Text, Strong, Pill, Time, Countdown, Sparkline, Bars, Progress };
+    enum class Style { Text, Strong, Pill, Time, Countdown, TimeOfDay, Sparkline, Bars, Progress };
 
     Style style = Style::Text;
     Tone tone = Tone::Neutral;
@@ -33,7 +33,7 @@ struct Cell {
     /// Drawn muted, after the text, or below it in a tall row.
     QString detail;
     QString tooltip;
-    /// What a column of numbers sorts by; the time, for Time and Countdown.
+    /// What a column of numbers sorts by; the time, for Time, Countdown and TimeOfDay.
     std::optional<double> number;
     /// The points of a Sparkline or of Bars; done, failed and waiting for Progress.
     std::vector<double> values;

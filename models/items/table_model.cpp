@@ -1,5 +1,6 @@
 #include "items/table_model.h"
 
+#include "base/display_zone.h"
 #include "base/text.h"
 #include "base/words.h"
 
@@ -18,6 +19,9 @@ const Cell* TableModel::cellAt(const QModelIndex& index) const {
 
 QString TableModel::textOf(const Cell& cell) const {
     const auto time = static_cast<UnixTime>(cell.number.value_or(0));
+    if (cell.style == Cell::Style::TimeOfDay) {
+        return toQString(displayedTimeOfDay(time));
+    }
     if (cell.style == Cell::Style::Countdown && time > m_clock()) {
         return toQString(cat("in ", words::span(time - m_clock())));
     }
@@ -35,7 +39,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::DisplayRole) {
         return text;
     }
-    if (cell->style == Cell::Style::Time || cell->style == Cell::Style::Countdown) {
+    if (cell->style == Cell::Style::Time || cell->style == Cell::Style::Countdown ||
+        cell->style == Cell::Style::TimeOfDay) {
         return toQString(words::exact(static_cast<UnixTime>(cell->number.value_or(0))));
     }
     constexpr int likelyCut = 24;

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "base/words.h"
 
-#include <QDateTime>
-
 namespace qs {
 namespace {
 
@@ -14,9 +12,7 @@ Row logRow(RowKey key, const WorkerEvent& event) {
     const bool aboutJob = event.kind != WorkerEvent::Kind::Notice;
     Cell what = aboutJob ? Cell::strong(php::shortClass(event.name)) : Cell::plain(event.message);
     what.detail = aboutJob ? displayText(cat('#', event.jobId, "  ", event.details())) : QString();
-    const Cell time{.tone = Tone::Muted,
-                    .text = QDateTime::fromSecsSinceEpoch(event.time).toString(u"HH:mm:ss"),
-                    .tooltip = toQString(words::exact(event.time))};
+    const Cell time{.style = Cell::Style::TimeOfDay, .tone = Tone::Muted, .number = static_cast<double>(event.time)};
     return {key,
             {time, Cell::pill(nameOf(event.kind), toneOf(event.kind)), what, Cell::plain(event.queue),
              Cell::plain(aboutJob ? words::elapsed(event.took) : "", Tone::Muted)},

@@ -228,17 +228,6 @@ private:
 
 } // namespace
 
-std::string troubleWith(const std::function<void()>& attempt) {
-    try {
-        attempt();
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const Error& error) {
-        return error.withAdvice();
-    }
-    return {};
-}
-
 void requireQueue(Workspace& workspace, const SourcePlan& plan) {
     if (const std::string& why = plan.source.defaultIsElsewhere;
         !workspace.jobs() && !workspace.failures() && !workspace.batches()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/source_plan.h"
+#include "project/trouble.h"
 
 namespace qs {
 
@@ -10,8 +11,5 @@ void survey(SourcePlan& plan, const std::stop_token& stop);
 
 /// Throws Error when the workspace has nothing to show.
 void requireQueue(Workspace& workspace, const SourcePlan& plan);
-
-/// The message of the Error that `attempt` throws; empty when it throws none. Cancelled passes through.
-std::string troubleWith(const std::function<void()>& attempt);
 
 } // namespace qs

@@ -1,7 +1,7 @@
 #include "queue/job_export.h"
 
+#include "base/display_zone.h"
 #include "base/text.h"
-#include "base/words.h"
 #include "payload/arguments.h"
 #include "queue/job_json.h"
 
@@ -24,7 +24,7 @@ std::string exportLine(ExportFormat format, const DecodedJob& job) {
     const auto time = stateTime(row);
     const Exception exception = job.exceptions().empty() ? Exception() : job.exceptions().front();
     return join({cat(row.id), csvText(job.uuid()), csvText(row.queue), csvText(nameOf(job.state())),
-                 row.failure ? "" : cat(row.attempts), csvText(time ? words::exact(*time) : ""),
+                 row.failure ? "" : cat(row.attempts), csvText(time ? utcTime(*time) : ""),
                  csvText(job.payload().displayName()), csvText(summarizeArguments(job.payload())),
                  csvText(job.payload().batchId()), csvText(exception.className), csvText(exception.message)},
                 ",") +

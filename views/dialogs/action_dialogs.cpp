@@ -100,6 +100,7 @@ void askForEdits(QWidget* parent, const std::string& jobName, const ArgumentEdit
         if (fields.size() < mostFields && argument.value.size() <= longestValue) {
             auto* field = new QLineEdit(toQString(argument.value));
             field->setObjectName(toQString("argument." + argument.path));
+            field->setAccessibleName(displayText(argument.path));
             field->setCursorPosition(0);
             field->setProperty("original", field->text());
             field->setEchoMode(std::ranges::any_of(split(argument.path, '.'), isSecretName)

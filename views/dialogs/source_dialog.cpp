@@ -61,6 +61,23 @@ public:
                 [this, command](bool on) { command->setEnabled(m_request.usePhp = on); });
     }
 
+    void addWhatIsWorkedOut() {
+        const bool project = isProject(m_request.location);
+        if (project) {
+            addText(u"Database host"_qs, &SourceRequest::databaseHost,
+                    u"Such as 127.0.0.1:3306, when it runs in a container"_qs);
+        } else {
+            addText(u".env file"_qs, &SourceRequest::envFile, u"For the key, retry_after and the time zone"_qs,
+                    makeFileField({}, u"Laravel settings"_qs, u"Settings (.env* *.env);;All files (*)"_qs));
+            addText(u"Laravel version"_qs, &SourceRequest::laravelVersion,
+                    u"Such as 10 or 12; needed to take locks"_qs);
+        }
+        addText(u"Queue connection"_qs, &SourceRequest::connection,
+                project ? u"Names in config/queue.php, with commas"_qs : u"Its name in config/queue.php"_qs);
+        addPrefix(u"Cache prefix"_qs, &SourceRequest::cachePrefix, uR"(Needed to take locks; "" for none)"_qs);
+        addPrefix(u"Table prefix"_qs, &SourceRequest::tablePrefix, u"Needed if there are several sets of tables"_qs);
+    }
+
 private:
     QLineEdit* addField(const QString& title, const std::string& text, const QString& hint, QLineEdit* given) {
         QLineEdit* field = given ? given : new QLineEdit;
@@ -104,57 +121,38 @@ QWidget* makeDetails(const ResolvedSource& source) {
 void editSourceSettings(QWidget* parent, const SourceRequest& request, const ResolvedSource* open,
                         const RequestHandler& accepted) {
     auto* dialog = new RequestDialog(parent, u"sourceDialog"_qs, u"Source settings"_qs, u"Reopen"_qs,
-                                     "Leave a field empty to have it worked out.", request, accepted);
-    if (isProjectFolder(request.location)) {
+                                     cat("Leave a field empty to have it worked out.",
+                                         request.saved.id.empty() ? "" : " The saved connection stays as it is."),
+                                     request, accepted);
+    if (isProject(request.location)) {
         dialog->addPhp();
-        dialog->addText(u"Database host"_qs, &SourceRequest::databaseHost,
-                        u"Such as 127.0.0.1:3306, when it runs in a container"_qs);
-    } else {
-        if (isUrl(request.location)) {
-            dialog->addPassword();
-        }
-        dialog->addText(u".env file"_qs, &SourceRequest::envFile, u"For the key, retry_after and the time zone"_qs,
-                        makeFileField({}, u"Laravel settings"_qs, u"Settings (.env* *.env);;All files (*)"_qs));
-        dialog->addText(u"Laravel version"_qs, &SourceRequest::laravelVersion,
-                        u"Such as 10 or 12; needed to take locks"_qs);
+    } else if (isUrl(request.location)) {
+        dialog->addPassword();
     }
-    dialog->addText(u"Queue connection"_qs, &SourceRequest::connection,
-                    isProjectFolder(request.location) ? u"Names in config/queue.php, with commas"_qs
-                                                      : u"Its name in config/queue.php"_qs);
-    dialog->addPrefix(u"Cache prefix"_qs, &SourceRequest::cachePrefix, uR"(Needed to take locks; "" for none)"_qs);
-    dialog->addPrefix(u"Table prefix"_qs, &SourceRequest::tablePrefix,
-                      u"Needed if there are several sets of tables"_qs);
+    dialog->addWhatIsWorkedOut();
     if (open) {
         dialog->body().addWidget(makeDetails(*open));
     }
     dialog->open();
 }
 
-void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted) {
-    auto* dialog =
-        new RequestDialog(parent, u"phpDialog"_qs, u"Run this project's PHP?"_qs, u"Open"_qs,
-                          cat("Queuescope can boot the application in ", storableLocation(request.location),
-                              " to learn its settings and to run its jobs. That runs its code, as artisan does. "
-                              "Otherwise it reads .env and assumes Laravel's defaults. You are asked once."),
-                          request, accepted);
-    dialog->addPhp();
+void editMoreSettings(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted) {
+    auto* dialog = new RequestDialog(parent, u"moreDialog"_qs, u"More settings"_qs, u"Done"_qs,
+                                     "Leave a field empty to have it worked out.", request, accepted);
+    dialog->addWhatIsWorkedOut();
     dialog->open();
 }
 
-void askForServer(QWidget* parent, const RequestHandler& accepted) {
+void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted) {
     auto* dialog = new RequestDialog(
-        parent, u"serverDialog"_qs, u"Connect to a server"_qs, u"Connect"_qs,
-        "mysql:// or pgsql://, with ?sslmode=require for verified TLS; redis:// or rediss://; beanstalkd://; or "
-        "sqs://HOST/ACCOUNT. For the last three, ?failed= names the database that has failed_jobs.",
-        {}, accepted);
-    QLineEdit* url = dialog->addText(u"URL"_qs, &SourceRequest::location, u"mysql://user@host:3306/database"_qs);
-    dialog->addPassword();
-    const auto allowWhenValid = [dialog](const QString& text) {
-        dialog->confirmButton().setEnabled(isUrl(text.trimmed().toStdString()));
-    };
-    QObject::connect(url, &QLineEdit::textChanged, dialog, allowWhenValid);
-    allowWhenValid({});
-    url->setFocus();
+        parent, u"phpDialog"_qs, u"Run this project's PHP?"_qs, u"Open"_qs,
+        cat("Queuescope can boot the application in ", storableLocation(request.location),
+            " to learn its settings and to run its jobs. That runs its code, as artisan does. ",
+            isRemoteProject(request.location) ? "A project on a server cannot be read otherwise."
+                                              : "Otherwise it reads .env and assumes Laravel's defaults.",
+            " You are asked once."),
+        request, accepted);
+    dialog->addPhp();
     dialog->open();
 }
 

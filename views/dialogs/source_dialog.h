@@ -13,9 +13,10 @@ using RequestHandler = std::function<void(const SourceRequest&)>;
 void editSourceSettings(QWidget* parent, const SourceRequest& request, const ResolvedSource* open,
                         const RequestHandler& accepted);
 
+/// The same fields, for a source that is not yet open.
+void editMoreSettings(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted);
+
 /// Asks whether a project's PHP may be run, and with which command.
 void askAboutPhp(QWidget* parent, const SourceRequest& request, const RequestHandler& accepted);
-
-void askForServer(QWidget* parent, const RequestHandler& accepted);
 
 } // namespace qs

@@ -33,6 +33,7 @@ BytesView::BytesView()
       m_stack(new QStackedWidget),
       m_code(new CodeView(u"raw"_qs)) {
     m_command->setToolTip(u"The command as PHP gets it: unescaped and decrypted"_qs);
+    m_code->setAccessibleName(u"Raw bytes"_qs);
     m_previous->setAccessibleName(u"Previous page"_qs);
     m_next->setAccessibleName(u"Next page"_qs);
     m_position->setObjectName(u"bytesPosition"_qs);

@@ -50,6 +50,9 @@ ReportView::ReportView(const Source& source, const std::string& location, Placeh
 void ReportView::showSummaryAlone() {
     m_summaryAlone = true;
     m_tabs->tabBar()->hide();
+    // The Tab key would be caught in the hidden bar.
+    m_tabs->setFocusProxy(nullptr);
+    m_tabs->setFocusPolicy(Qt::NoFocus);
     m_tabs->setObjectName(u"bareTabs"_qs);
     for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_copy}) {
         part->hide();
@@ -72,6 +75,7 @@ QWidget* ReportView::makeContent() {
     m_tabs->addTab(m_trace, u"Trace"_qs);
     m_tabs->addTab(m_envelope, u"Envelope"_qs);
     m_tabs->addTab(m_raw, u"Raw"_qs);
+    nameAfterTabs(*m_tabs);
 
     m_copy = makeButton(u"copy"_qs, {}, u"copy"_qs, ButtonRole::Quiet);
     m_copy->setAccessibleName(u"Copy"_qs);

@@ -26,7 +26,8 @@ BatchesPage::BatchesPage(Session& session, ActionRunner& runner)
     m_explanation->setObjectName(u"batchExplanation"_qs);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(-1);
-    setFocusProxy(m_table);
+    m_table->setAccessibleName(u"Batches"_qs);
+    setFirstFocus(m_table);
     addMembersTab(JobKind::Waiting);
     addMembersTab(JobKind::Failed);
     m_options = new Inspector(session, JobKind::Waiting);
@@ -99,6 +100,7 @@ void BatchesPage::setActive(bool active) {
 void BatchesPage::addMembersTab(JobKind kind) {
     auto* model = new JobListModel(m_session, kind, this);
     auto* table = new TableView(kind == JobKind::Failed ? u"failedMembers"_qs : u"waitingMembers"_qs, *model);
+    table->setAccessibleName(kind == JobKind::Failed ? u"Failed members"_qs : u"Waiting members"_qs);
     table->makeRowsLinks();
     m_members.emplace_back(model, table);
     m_tabs->addTab(table, {});

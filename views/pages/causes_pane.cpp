@@ -13,6 +13,7 @@ CausesPane::CausesPane(Session& session)
       m_causes(new CauseTableModel(session, this)),
       m_table(new TableView(u"causes"_qs, *m_causes)),
       m_detail(new DetailStrip(u"causeDetail"_qs)) {
+    m_table->setAccessibleName(u"Causes"_qs);
     m_table->enableSorting(-1);
     m_table->useTwoLineRows();
     makeLayout<QVBoxLayout>(this, {}, 0, {m_table, m_detail})->setStretch(0, 1);

@@ -16,7 +16,8 @@ HistoryPage::HistoryPage(Session& session, ActionRunner& runner)
       m_entries(new HistoryTableModel(session, this)),
       m_table(new TableView(u"list"_qs, *m_entries)),
       m_retention(new ElidedLabel(font(), Tone::Muted)) {
-    setFocusProxy(m_table);
+    m_table->setAccessibleName(u"History"_qs);
+    setFirstFocus(m_table);
     m_retention->setObjectName(u"retention"_qs);
     auto* actions = new ActionBar(*m_table);
     m_undo = actions->addButton({u"undo"_qs, u"Undo"_qs, u"undo"_qs, ButtonRole::Primary},

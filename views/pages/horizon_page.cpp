@@ -17,6 +17,7 @@ HorizonPage::HorizonPage(Session& session)
         const bool failed = list == Horizon::List::Failed;
         auto* model = new HorizonJobTableModel(session, list, this);
         auto* table = new TableView(failed ? u"horizonFailed"_qs : u"horizonCompleted"_qs, *model);
+        table->setAccessibleName(failed ? u"Failed jobs"_qs : u"Completed jobs"_qs);
         table->enableSorting(-1);
         m_lists.emplace_back(model, table);
         m_tabs->addTab(table, failed ? u"Failed"_qs : u"Completed"_qs);

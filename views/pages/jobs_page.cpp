@@ -34,7 +34,8 @@ JobsPage::JobsPage(Session& session, JobKind kind, ActionRunner& runner)
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->enableSorting(0, kind == JobKind::Failed ? Qt::DescendingOrder : Qt::AscendingOrder);
     m_table->useTwoLineRows();
-    setFocusProxy(m_table);
+    m_table->setAccessibleName(kind == JobKind::Failed ? u"Failed jobs"_qs : u"Jobs"_qs);
+    setFirstFocus(m_table);
     QWidget* lists = m_table;
     if (m_causes) {
         lists = new RememberedSplitter(u"causes"_qs, Qt::Vertical, {m_causes, m_table}, {400, 600});

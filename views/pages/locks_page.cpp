@@ -22,7 +22,8 @@ LocksPage::LocksPage(Session& session, ActionRunner& runner)
       m_waiters(m_detail->addButton(u"waiters"_qs, {})) {
     m_table->enableSorting(-1);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    setFocusProxy(m_table);
+    m_table->setAccessibleName(u"Locks"_qs);
+    setFirstFocus(m_table);
     makeLayout<QVBoxLayout>(this, {}, 0, {makeToolBar(), m_table, m_detail})->setStretch(1, 1);
     connect(m_locks, &LockTableModel::statusChanged, this, &LocksPage::showStatus);
     connect(&runner, &ActionRunner::changed, m_locks, &LockTableModel::reload);

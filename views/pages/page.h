@@ -30,6 +30,14 @@ protected:
     virtual void applyQuery() {}
     virtual void setActive(bool active) = 0;
 
+    /// Where the focus goes on arrival. With a focus proxy, the Tab key would skip all that stands before it.
+    void setFirstFocus(QWidget* widget) { m_firstFocus = widget; }
+
+    void focusInEvent(QFocusEvent* /*event*/) override {
+        if (m_firstFocus) {
+            m_firstFocus->setFocus();
+        }
+    }
     void showEvent(QShowEvent* /*event*/) override { setActive(true); }
     void hideEvent(QHideEvent* /*event*/) override { setActive(false); }
 
@@ -41,6 +49,7 @@ protected:
 
 private:
     std::string m_query;
+    QWidget* m_firstFocus = nullptr;
 };
 
 } // namespace qs

@@ -31,6 +31,7 @@ ProblemCard::ProblemCard(const ProblemKind& kind, ActionRunner& runner)
       m_findings(new SmallTableModel({{u"Evidence"_qs}}, systemTime, this)),
       m_table(new TableView(toQString(kind.code), *m_findings)),
       m_count(makeLabel({}, TextRole::Muted)) {
+    m_table->setAccessibleName(toQString(kind.title));
     setObjectName(u"card"_qs);
     auto* severity = new Pill;
     severity->set(toQString(nameOf(kind.severity)), kind.severity == Severity::Error ? Tone::Bad : Tone::Warning);

@@ -27,7 +27,7 @@ ProblemsPage::ProblemsPage(Session& session, ActionRunner& runner)
     scroller->setWidgetResizable(true);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setWidget(sheet);
-    setFocusProxy(scroller);
+    setFirstFocus(scroller);
     makeLayout<QVBoxLayout>(this, {}, 0, {bar})->addLayout(m_stack, 1);
     m_stack->addWidget(m_placeholder);
     m_stack->addWidget(scroller);

@@ -51,7 +51,8 @@ QueuesPage::QueuesPage(Session& session, Banner& banner)
     m_table->enableSorting(0);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setPlaceholder(Placeholder::loading());
-    setFocusProxy(m_table);
+    m_table->setAccessibleName(u"Queues"_qs);
+    setFirstFocus(m_table);
     m_nextTable->makeRowsLinks();
     m_nextCard = new QWidget;
     makeLayout<QVBoxLayout>(m_nextCard, {16, 12, 16, 16}, 0, {makeCard(u"Next in each state"_qs, m_nextTable)});

@@ -92,6 +92,7 @@ QWidget* WorkerPage::makeHistory() {
     tabs->addTab(log, u"Log"_qs);
     tabs->addTab(completed, u"Completed"_qs);
     tabs->addTab(classes, u"By class"_qs);
+    nameAfterTabs(*tabs);
     m_tally->setContentsMargins(0, 0, 12, 8);
     tabs->setCornerWidget(m_tally);
     QFrame* card = makeFrame(u"card"_qs);

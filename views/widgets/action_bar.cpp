@@ -51,6 +51,7 @@ QAction* ActionBar::addButton(const Look& look, const std::function<void()>& act
     connect(action, &QAction::changed, button, follow);
     follow();
     m_layout->insertWidget(m_layout->count() - 1, button);
+    setTabOrder(button, m_more);
     return action;
 }
 

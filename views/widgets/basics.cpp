@@ -4,6 +4,7 @@
 
 #include <QPainter>
 #include <QStyle>
+#include <QTabWidget>
 
 #include <array>
 
@@ -13,6 +14,12 @@ namespace {
 QFont pillFont() {
     return scaledFont(0.9, QFont::Medium);
 }
+
+class TabStopButton final : public QPushButton {
+protected:
+    /// Qt would take the rest of its group out of the Tab key's reach.
+    void focusInEvent(QFocusEvent* event) override { group() ? update() : QPushButton::focusInEvent(event); }
+};
 
 constexpr QSize switchTrack(30, 18);
 
@@ -42,7 +49,7 @@ QLabel* makeWrappingLabel(const QString& text, TextRole role) {
 }
 
 QPushButton* makeButton(const QString& objectName, const QString& text, const QString& iconName, ButtonRole role) {
-    auto* button = new QPushButton;
+    auto* button = new TabStopButton;
     button->setObjectName(objectName);
     button->setFocusPolicy(Qt::TabFocus);
     button->setAutoDefault(false);
@@ -87,7 +94,16 @@ QFrame* makeCard(const QString& heading, QWidget* content, QWidget* aside) {
     auto* layout = makeLayout<QVBoxLayout>(card, {1, 1, 1, 5}, 0);
     layout->addLayout(header);
     layout->addWidget(content, 1);
+    if (content->accessibleName().isEmpty()) {
+        content->setAccessibleName(heading);
+    }
     return card;
+}
+
+void nameAfterTabs(QTabWidget& tabs) {
+    for (int index = 0; index < tabs.count(); ++index) {
+        tabs.widget(index)->setAccessibleName(tabs.tabText(index));
+    }
 }
 
 int pillWidth(const QString& word) {

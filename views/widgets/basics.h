@@ -8,6 +8,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+class QTabWidget;
+
 /// Small parts that every page is made of.
 namespace qs {
 
@@ -40,6 +42,9 @@ Layout* makeLayout(QWidget* owner, QMargins margins, int spacing, std::initializ
 
 /// A card with a heading, and `aside` at the heading's right.
 QFrame* makeCard(const QString& heading, QWidget* content, QWidget* aside = nullptr);
+
+/// Gives each page the accessible name of its tab.
+void nameAfterTabs(QTabWidget& tabs);
 
 int pillWidth(const QString& word);
 void paintPill(QPainter& painter, const QRect& area, const QString& word, Tone tone);

@@ -53,6 +53,11 @@ public:
         } else if (index.row() == m_view.m_hoveredRow) {
             painter->fillRect(option.rect, m_view.m_ruled ? colors().hover : colors().border);
         }
+        if (index.column() == 0 && m_view.hasFocus() && m_view.currentIndex().row() == index.row() &&
+            m_view.window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+            // Tab leads here without selecting a row.
+            painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())), colors().accent);
+        }
         if (m_view.m_ruled) {
             painter->fillRect(QRect(option.rect.left(), option.rect.bottom(), option.rect.width(), 1), colors().hover);
         }
