@@ -14,7 +14,7 @@ namespace qs {
 /// Calls `start(deliver)` on the main thread, and waits on this one until `deliver` has been called, once.
 /// Throws Cancelled.
 template <typename Result, typename Start>
-Result awaitFromMainThread(Start start, const std::stop_token& stop) {
+Result awaitFromMainThread(const Start& start, const std::stop_token& stop) {
     using namespace std::chrono_literals;
     const auto promise = std::make_shared<std::promise<Result>>();
     std::future<Result> result = promise->get_future();

@@ -85,6 +85,13 @@ private Q_SLOTS:
         QTRY_COMPARE(window.textOf("tileReady"), "Ready1");
     }
 
+    void aMalformedUrlShowsNoPieceOfItsPassword() {
+        Window window(openWithHandlers);
+        window.openSource({.location = "mysql://app:12/hunter2@127.0.0.1/shop"});
+        VERIFY_CONTAINS(window.textOf("openFailure"), "not valid");
+        QVERIFY(!contains(window.textOf("openFailure") + readFile(configFolder() + "/settings.ini"), "hunter2"));
+    }
+
     void severalAreOpenAtOnceAndEachActsOnItsOwn() {
         const Database first;
         const Database second;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "connections/saved.h"
 #include "project/location.h"
+#include "project/trouble.h"
 #include "views/theme.h"
 
 #include <QDir>
@@ -43,6 +44,10 @@ QIcon iconOfSource(const SourceRequest& request) {
 QString titleOfSource(const SourceRequest& request) {
     if (!request.saved.name.empty() || request.location.empty()) {
         return request.location.empty() ? u"Sample shop"_qs : displayText(request.saved.name);
+    }
+    if (!troubleWith([&] { requireWellFormed(request.location); }).empty()) {
+        // Its host or its path may be a piece of its password.
+        return u"The URL"_qs;
     }
     const SshLocation parts = SshLocation::of(storableLocation(request.location));
     const QString target = toQString(parts.target);
