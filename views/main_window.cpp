@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "connections/connections_file.h"
 #include "project/trouble.h"
+#include "views/alerts/tray.h"
 #include "views/command_palette.h"
 #include "views/connect/source_look.h"
 #include "views/inspect/editor.h"
@@ -13,8 +14,8 @@
 #include "views/top_bar.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QCloseEvent>
-#include <QCoreApplication>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -89,6 +90,14 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
 }
 
+void MainWindow::changeEvent(QEvent* event) {
+    // Whoever comes to the window, or leaves it, has had the source in front of them.
+    if (event->type() == QEvent::ActivationChange && centralWidget() && tabs().current()) {
+        tabs().current()->alerts().acknowledge();
+    }
+    QMainWindow::changeEvent(event);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setAccepted(!droppedFile(*event->mimeData()).isEmpty());
 }
@@ -140,11 +149,26 @@ void MainWindow::addViewMenu() {
     addSourceAction(menu, u"&Search"_qs, Qt::CTRL | Qt::Key_F, [](SourceView& view) { view.topBar().focusSearch(); });
     addSourceAction(menu, u"&Refresh now"_qs, Qt::Key_F5, [](SourceView& view) { view.session().refresh(); });
     menu->addSeparator();
+    addAlerts(menu);
     menu->addAction(u"&Editor for traces…"_qs, this, [this] { chooseEditor(this); });
     addChoices(menu, u"Time &zone"_qs, u"timeZone"_qs, {u"UTC"_qs, u"Application"_qs, u"Local"_qs},
                [this] { applyTimeZone(); });
     addChoices(menu, u"&Theme"_qs, u"theme"_qs, {u"System"_qs, u"Light"_qs, u"Dark"_qs},
                [this] { m_theme.setMode(storedTheme(m_preferences)); });
+}
+
+void MainWindow::addAlerts(QMenu* menu) {
+    auto* tray = new Tray(*this);
+    addSourceAction(menu, u"&Alerts…"_qs, {}, [this](SourceView& view) { view.alerts().editOptions(this); });
+    menu->addAction(tray->switchAction());
+    connect(&tabs(), &SourceTabs::added, tray, [this, tray](SourceView* view) {
+        tray->add(view->alerts());
+        connect(&view->alerts(), &SourceAlerts::unheard, this, [this] { QApplication::alert(this); });
+        connect(&view->alerts(), &SourceAlerts::wanted, this, [this, tray, view] {
+            tabs().showView(view);
+            tray->raiseWindow();
+        });
+    });
 }
 
 void MainWindow::addWorkerMenu() {
@@ -188,6 +212,9 @@ void MainWindow::followCurrentSource() {
     setWindowTitle(view ? u"%1 – Queuescope"_qs.arg(displayText(view->session().opened().source.name))
                         : u"Queuescope"_qs);
     applyTimeZone();
+    if (view) {
+        view->alerts().acknowledge();
+    }
 }
 
 void MainWindow::applyTimeZone() {

@@ -23,6 +23,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void changeEvent(QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -31,6 +32,7 @@ private:
     void addFileMenu();
     void addViewMenu();
     void addWorkerMenu();
+    void addAlerts(QMenu* menu);
     /// A submenu of choices, one of which is kept under `key`. The first is the default.
     void addChoices(QMenu* parent, const QString& title, const QString& key, const QStringList& names,
                     const std::function<void()>& apply);

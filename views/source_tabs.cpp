@@ -71,6 +71,7 @@ void SourceTabs::add(SourceView* view, SourceView* replaced) {
     close->setFixedSize(20, 20);
     m_bar->setTabButton(index, QTabBar::RightSide, close);
     connect(close, &QPushButton::clicked, this, [this, view] { Q_EMIT closeWanted(view); });
+    Q_EMIT added(view);
     m_bar->setCurrentIndex(index);
     if (replaced) {
         remove(replaced);

@@ -32,6 +32,7 @@ public:
     void step(int tabs);
 
 Q_SIGNALS:
+    void added(qs::SourceView* view);
     void currentChanged();
     void closeWanted(qs::SourceView* view);
 

@@ -13,13 +13,18 @@ set(made ${PROJECT_BINARY_DIR}/package)
 string(TIMESTAMP build_date "%Y-%m-%d" UTC)
 configure_file(${given}/queuescope.metainfo.xml.in ${made}/queuescope.metainfo.xml @ONLY)
 
-# The program writes these from its table of commands, so they cannot go stale.
-add_custom_command(TARGET queuescope POST_BUILD WORKING_DIRECTORY ${made} VERBATIM
-    COMMAND queuescope manual > queuescope.1
-    COMMAND gzip --best --no-name --force queuescope.1
-    COMMAND queuescope completion bash > queuescope.bash
-    COMMAND queuescope completion zsh > _queuescope
-    COMMAND queuescope completion fish > queuescope.fish)
+# The program writes these from its table of commands as it is installed, so they cannot go stale.
+function(generate name commands)
+    # An earlier installation may have left one that belongs to root.
+    install(CODE "
+        file(REMOVE \"${made}/${name}\")
+        execute_process(COMMAND \"$<TARGET_FILE:queuescope>\" ${commands}
+            OUTPUT_FILE \"${made}/${name}\" COMMAND_ERROR_IS_FATAL ANY)")
+endfunction()
+generate(queuescope.1.gz "manual COMMAND gzip --best --no-name")
+generate(queuescope.bash "completion bash")
+generate(_queuescope "completion zsh")
+generate(queuescope.fish "completion fish")
 
 set(data ${CMAKE_INSTALL_DATADIR})
 set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/queuescope)

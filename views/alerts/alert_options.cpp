@@ -66,8 +66,9 @@ void editAlertOptions(QWidget* parent, const OpenedSource& opened,
     const std::string location = opened.request.location;
     const auto options = std::make_shared<AlertOptions>(storedAlertOptions(location));
     auto* dialog = new Dialog(parent, u"alertsDialog"_qs, u"Alerts"_qs, u"Save"_qs);
-    dialog->addParagraph(cat("While ", opened.source.name,
-                             " is open, the desktop is told of these. What happens together is one notice."));
+    dialog->addParagraph(
+        cat("While ", opened.source.name,
+            " is open, show a notification for the following. Alerts that come together are grouped."));
     if (!opened.isLive()) {
         dialog->addWarning("The temporary sample, and a source opened with --now, raise no alerts.");
     }
@@ -82,6 +83,8 @@ void editAlertOptions(QWidget* parent, const OpenedSource& opened,
     const Seconds usual = options->longWait;
     QLineEdit* wait = addDurationField(*dialog, toQString(usual % 60 == 0 ? cat(usual / 60, 'm') : cat(usual, 's')));
     wait->deselect();
+    // In line with the text of the switch that it belongs to.
+    dialog->body().itemAt(dialog->body().count() - 1)->layout()->setContentsMargins(39, 0, 0, 0);
     QObject::connect(wait, &QLineEdit::textChanged, dialog,
                      [dialog, wait] { dialog->confirmButton().setEnabled(durationIn(*wait) > 0); });
     dialog->body().addLayout(makeTrialRow(*dialog));

@@ -45,9 +45,13 @@ Tray::Tray(QWidget& window) : QSystemTrayIcon(&window), m_window(window), m_sepa
     m_switch.setChecked(Preferences().value("trayIcon", true).toBool());
     connect(&m_switch, &QAction::toggled, this, [this](bool shown) {
         Preferences().setValue("trayIcon", shown);
-        setVisible(shown);
+        showIfWanted();
     });
-    setVisible(m_switch.isChecked());
+    showIfWanted();
+}
+
+void Tray::showIfWanted() {
+    setVisible(m_switch.isChecked() && isSystemTrayAvailable());
 }
 
 void Tray::add(SourceAlerts& alerts) {
@@ -61,6 +65,8 @@ void Tray::add(SourceAlerts& alerts) {
         refresh();
     });
     refresh();
+    // At login the panel may have come after the window.
+    showIfWanted();
 }
 
 void Tray::raiseWindow() {

@@ -25,10 +25,11 @@ private:
         QAction* action;
     };
 
+    void showIfWanted();
     void refresh();
 
     QWidget& m_window;
-    QAction m_switch{u"&Tray icon"_qs};
+    QAction m_switch{u"Tra&y icon"_qs};
     QMenu m_menu;
     QAction* m_separator;
     std::vector<Entry> m_entries;

@@ -72,15 +72,23 @@ void TimeChart::refresh() {
     if (!isVisible()) {
         return;
     }
-    const std::vector<Stretch> watched = stretches(systemTime());
+    const UnixTime now = systemTime();
+    const std::vector<Stretch> watched = stretches(now);
     QStringList peaks;
+    QStringList newest;
     for (const Series& series : m_series) {
         peaks << series.name + u' ' + valueText(highestOf(series, watched));
+        newest << (watched.empty() ? QString() : valueText(valueOf(series, *watched.back().back().sample)));
     }
     setAccessibleDescription(u"Highest in the last %1: %2. Watched in %3."_qs.arg(
         toQString(chartRanges.at(m_range).name), peaks.join(u", "_qs),
         toQString(words::count(std::ssize(watched), "stretch", "stretches"))));
-    update();
+    // Drawing is most of what an idle window costs, and a long range hardly moves from one second to the next.
+    const QString picture =
+        accessibleDescription() + newest.join(u' ') + QString::number(now / chartRanges.at(m_range).step);
+    if (std::exchange(m_picture, picture) != picture) {
+        update();
+    }
 }
 
 std::vector<TimeChart::Stretch> TimeChart::stretches(UnixTime now) const {

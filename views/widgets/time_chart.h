@@ -65,6 +65,8 @@ private:
     std::vector<Series> m_series;
     Shows m_shows;
     std::size_t m_range = 0;
+    /// It differs whenever the chart would look different.
+    QString m_picture;
     std::optional<double> m_pointerX;
 };
 
