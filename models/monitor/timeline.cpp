@@ -36,9 +36,12 @@ void Timeline::add(const Trend::Point& point, double from, double to) {
 void Timeline::merge(const Timeline& other, UnixTime now) {
     for (std::size_t range = 0; range < chartRanges.size(); ++range) {
         for (const auto& [start, theirs] : other.samples(range)) {
-            if (Sample& ours = samples(range)[start]; theirs.watched > ours.watched) {
-                ours = theirs;
+            Sample& ours = samples(range)[start];
+            Sample merged = theirs.watched > ours.watched ? theirs : ours;
+            for (const auto peak : {&Sample::ready, &Sample::delayed, &Sample::reserved}) {
+                merged.*peak = std::max(ours.*peak, theirs.*peak);
             }
+            ours = merged;
         }
     }
     trim(now);

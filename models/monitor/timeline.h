@@ -40,7 +40,7 @@ public:
 
     /// The point stands for the Unix time from `from` to `to`.
     void add(const Trend::Point& point, double from, double to);
-    /// Takes the other's sample of each step that it watched for longer, and drops what is out of range at `now`.
+    /// Of a step that both have, it keeps the higher counts, and the rates of the one that watched for longer.
     void merge(const Timeline& other, UnixTime now);
 
     /// `range` is a position in chartRanges.

@@ -91,11 +91,12 @@ private Q_SLOTS:
         const Database other;
         Timeline first;
         Timeline second;
-        watch(first, 0, 2, 1);
-        watch(second, 1.5, 3, 2);
+        watch(first, 0, 2, 1, 10);
+        watch(second, 1.5, 3, 2, 20);
         TimelineFile(database.source()).add(first, noon + 3);
         TimelineFile(database.source()).add(second, noon + 3);
-        COMPARE_TEXT(depths(TimelineFile(database.source()).read(), 0), "0=1 1=1 2=2");
+        COMPARE_TEXT(depths(TimelineFile(database.source()).read(), 0), "0=1 1=2 2=2");
+        QCOMPARE(TimelineFile(database.source()).read().samples(0).at(noon + 1).jobsIn, 10.0);
         COMPARE_TEXT(depths(TimelineFile(other.source()).read(), 0), "");
     }
 

@@ -1,5 +1,5 @@
 #include "app/sources.h"
-#include "monitor/timeline_file.h"
+#include "items/sample_recorder.h"
 #include "support/bus.h"
 #include "support/database.h"
 #include "support/process.h"
@@ -217,6 +217,23 @@ private Q_SLOTS:
         window.click("range604800");
         COMPARE_TEXT(window.textOf("depthChart"),
                      "Highest in the last 7 d: Ready 5,000, Delayed 0, Reserved 0. Watched in 2 stretches.");
+    }
+
+    void anOutageIsAGapAndNotAZero() {
+        const Database database;
+        database.dispatch({scripted("a")});
+        Session session(openWithHandlers(database.request, {}));
+        const SampleRecorder recorder(session);
+        QTRY_VERIFY(session.snapshot());
+        QVERIFY(QFile::rename(toQString(database.path()), toQString(database.file("away"))));
+        QTRY_VERIFY(session.trouble());
+        const UnixTime missed = systemTime() + 1;
+        QTRY_VERIFY(systemTime() > missed + 1);
+        QVERIFY(QFile::rename(toQString(database.file("away")), toQString(database.path())));
+        QTRY_VERIFY(!session.trouble());
+        const Timeline::Samples& samples = recorder.timeline().samples(0);
+        QVERIFY(samples.begin()->first < missed && !samples.contains(missed) && samples.rbegin()->first > missed);
+        QVERIFY(std::ranges::all_of(samples, [](const auto& step) { return step.second.ready == 1; }));
     }
 
     void samplesThatCannotBeKeptAreSaidToBeSo() {
