@@ -7,11 +7,11 @@
 #include "views/source_view.h"
 #include "views/widgets/ancestor.h"
 #include "views/widgets/banner.h"
+#include "views/widgets/progress_control.h"
 #include "views/widgets/table_view.h"
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QProgressBar>
 
 namespace qs {
 
@@ -20,34 +20,31 @@ ListStatus::ListStatus(JobListModel& model, TableView& table)
       m_table(table),
       m_elsewhere(makeButton(u"elsewhere"_qs, {}, {}, ButtonRole::Quiet)),
       m_count(new ElidedLabel(font(), Tone::Muted)),
-      m_progress(new QProgressBar),
-      m_stop(makeButton(u"stopSearch"_qs, {})),
+      m_progress(new ProgressControl(u"Search again"_qs, [this] { stopOrResume(); })),
       m_export(makeButton(u"export"_qs, {}, u"export"_qs, ButtonRole::Quiet)),
       m_background([source = model.session().opened().source](const std::stop_token& stop) {
           return source.open(Access::Read, stop);
       }) {
     m_count->setObjectName(u"count"_qs);
     m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_progress->setObjectName(u"searchProgress"_qs);
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(56, 4);
     m_export->setAccessibleName(u"Export"_qs);
     m_export->setToolTip(u"Export this list"_qs);
-    makeLayout<QHBoxLayout>(this, {}, 6, {nullptr, m_count, m_elsewhere, m_progress, m_stop, m_export});
+    makeLayout<QHBoxLayout>(this, {}, 6, {nullptr, m_count, m_elsewhere, m_progress, m_export});
     m_elsewhere->hide();
     connect(&model, &JobListModel::statusChanged, this, &ListStatus::showStatus);
     connect(&model, &JobListModel::progressed, this, &ListStatus::showStatus);
     connect(&table, &TableView::selectionAltered, this, &ListStatus::showStatus);
     connect(m_elsewhere, &QPushButton::clicked, this, &ListStatus::goElsewhere);
     connect(m_export, &QPushButton::clicked, this, &ListStatus::chooseExportFile);
-    connect(m_stop, &QPushButton::clicked, this, [this] {
-        if (m_exported) {
-            endExport(Tone::Warning, "The export was cancelled. No file was written.");
-        } else {
-            m_model.isStopped() ? m_model.resume() : m_model.stop();
-        }
-    });
     showStatus();
+}
+
+void ListStatus::stopOrResume() {
+    if (m_exported) {
+        endExport(Tone::Warning, "The export was cancelled. No file was written.");
+    } else {
+        m_model.isStopped() ? m_model.resume() : m_model.stop();
+    }
 }
 
 void ListStatus::showStatus() {
@@ -58,14 +55,7 @@ void ListStatus::showStatus() {
                          ? u"Exporting…"_qs
                          : toQString(cat(selected > 0 ? cat(words::number(selected), " of ") : "", total, ending)));
     const std::optional<double> share = m_exported ? m_exported : m_model.progress();
-    m_progress->setVisible(share.has_value());
-    // A store that cannot tell how far it is gets a bar that only moves.
-    m_progress->setMaximum(share && *share <= 0 ? 0 : 100);
-    m_progress->setValue(static_cast<int>(share.value_or(0) * 100));
-    restyleButton(m_stop, {}, share ? u"close"_qs : u"retry"_qs, ButtonRole::Quiet);
-    m_stop->setAccessibleName(share ? u"Cancel"_qs : u"Search again"_qs);
-    m_stop->setToolTip(m_stop->accessibleName());
-    m_stop->setVisible(share || m_model.isStopped());
+    m_progress->display(share, m_model.isStopped());
     m_export->setVisible(!share);
     m_export->setEnabled(m_model.rowCount() > 0);
     countElsewhere();

@@ -5,11 +5,11 @@
 #include <QWidget>
 
 class QLabel;
-class QProgressBar;
 class QPushButton;
 
 namespace qs {
 
+class ProgressControl;
 class TableView;
 
 /// A job list's count, the progress of its search, the hits in the other list, and its export.
@@ -19,6 +19,7 @@ public:
 
 private:
     void showStatus();
+    void stopOrResume();
     void countElsewhere();
     void goElsewhere();
     void chooseExportFile();
@@ -29,8 +30,7 @@ private:
     TableView& m_table;
     QPushButton* m_elsewhere;
     QLabel* m_count;
-    QProgressBar* m_progress;
-    QPushButton* m_stop;
+    ProgressControl* m_progress;
     QPushButton* m_export;
     /// The query whose hits in the other list are counted.
     std::optional<std::string> m_countedQuery;

@@ -34,8 +34,6 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     const bool demonstration = m_session.opened().temporaryFiles != nullptr;
     m_session.setTraffic(demonstration);
     m_sidebar = new Sidebar(m_session);
-    // It gives the worker its stored settings.
-    page(PageId::Worker);
     auto* notices = new Banner(u"notices"_qs);
     // Reports come and go at the bottom, where they do not move the rows under the pointer.
     auto* column =
@@ -55,9 +53,13 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
         notices->say(Tone::Warning, join(said, "\n"));
     }
     showPage(firstPage);
-    if (demonstration) {
-        m_worker.start();
-    }
+    // That page gives the worker its stored settings. Making it later lets the first one appear sooner.
+    QTimer::singleShot(0, this, [this, demonstration] {
+        page(PageId::Worker);
+        if (demonstration) {
+            m_worker.start();
+        }
+    });
 }
 
 SourceView::~SourceView() {

@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
@@ -13,6 +14,11 @@ void dieWithParent() {
 
 int openAnonymousFile() {
     return memfd_create("queuescope", MFD_CLOEXEC);
+}
+
+void returnLargeBlocks() {
+    mallopt(M_MMAP_THRESHOLD, 1'000'000);
+    mallopt(M_TRIM_THRESHOLD, 4'000'000);
 }
 
 } // namespace qs::os

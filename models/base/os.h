@@ -9,4 +9,7 @@ void dieWithParent();
 /// A file with no name, which a program gets only if it is handed the descriptor. Negative on failure.
 int openAnonymousFile();
 
+/// Has large blocks go back to the system when they are freed. Otherwise each thread keeps the most it ever used.
+void returnLargeBlocks();
+
 } // namespace qs::os

@@ -1,5 +1,7 @@
 #include "items/session.h"
 
+#include "base/os.h"
+
 namespace qs {
 namespace {
 
@@ -23,6 +25,7 @@ Session::Session(OpenedSource opened)
       m_analyst(opener(m_opened.source, Access::Read)),
       m_diagnostician(opener(m_opened.source, Access::Read)),
       m_writer(opener(m_opened.source, Access::Write)) {
+    os::returnLargeBlocks();
     m_refreshTimer.setSingleShot(true);
     m_refreshTimer.setTimerType(Qt::PreciseTimer);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Session::refresh);

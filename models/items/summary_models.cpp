@@ -79,7 +79,7 @@ void QueueTableModel::update() {
     }
 }
 
-BatchTableModel::BatchTableModel(Session& session, QObject* parent)
+BatchTableModel::BatchTableModel(Session& session, QObject* parent, std::size_t mostRows)
     : FilteredTableModel(
           session, session.fetcher(),
           {{u"Batch"_qs},
@@ -91,9 +91,10 @@ BatchTableModel::BatchTableModel(Session& session, QObject* parent)
            {u"Est. rate"_qs, 10, Qt::AlignRight},
            {u"Time left"_qs, 13, Qt::AlignRight},
            {u"Created"_qs, 11, Qt::AlignRight}},
-          [pace = std::make_shared<BatchPace>()](Background::Context& context, const Request& request) {
+          [mostRows, pace = std::make_shared<BatchPace>()](Background::Context& context, const Request& request) {
               const auto diagnosis = request.diagnosis ? request.diagnosis : std::make_shared<const Diagnosis>();
               std::vector<Batch> batches = diagnosis->matchingBatches(context.workspace(), request.filter);
+              batches.resize(std::min(batches.size(), mostRows));
               pace->observe(batches, toSeconds(Steady::now().time_since_epoch()));
               std::vector<Row> rows;
               for (Batch& batch : batches) {

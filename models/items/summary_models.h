@@ -26,7 +26,8 @@ struct ListedBatch {
 /// Each row's item is a ListedBatch.
 class BatchTableModel : public FilteredTableModel {
 public:
-    BatchTableModel(Session& session, QObject* parent);
+    /// Keeps the newest `mostRows`.
+    BatchTableModel(Session& session, QObject* parent, std::size_t mostRows = std::numeric_limits<std::size_t>::max());
     static constexpr int progressColumn = 2;
 };
 

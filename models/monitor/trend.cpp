@@ -66,7 +66,7 @@ void BatchPace::observe(const std::vector<Batch>& batches, double time) {
             auto& sightings = running[batch.id] = std::move(m_sightings[batch.id]);
             sightings.push_back({time, batch.total - batch.waitingJobs()});
             while (sightings.size() > 2 && sightings.front().time < time - windowSeconds) {
-                sightings.pop_front();
+                sightings.erase(sightings.begin());
             }
         }
     }

@@ -56,7 +56,7 @@ private:
         std::int64_t processed;
     };
 
-    std::map<std::string, std::deque<Sighting>, std::less<>> m_sightings;
+    std::map<std::string, std::vector<Sighting>, std::less<>> m_sightings;
 };
 
 } // namespace qs

@@ -165,8 +165,10 @@ test::Words BusyApp::shell(const std::string& statement) const {
                 "-e",
                 statement};
     }
-    return store == Store::Postgres ? test::Words{"psql", "-X", test::Server::urlOf(address), "-c", statement}
-                                    : test::Words{"sqlite3", app->path(), statement};
+    const std::string url = test::Server::urlOf(address);
+    return store == Store::Postgres
+               ? test::Words{"psql", "-X", "postgresql" + url.substr(url.find(':')), "-c", statement}
+               : test::Words{"sqlite3", app->path(), statement};
 }
 
 test::Words BusyApp::redisScan(const std::string& pipe) const {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "support/server.h"
 
 #include <algorithm>
 
@@ -25,10 +26,13 @@ void timeAtScale(const Size& size, const std::vector<Store>& stores) {
             row->resize(column);
             row->push_back(figure);
         };
-        const BusyApp busy(store, size);
-        timeReading(busy, record);
-        timeWindow(busy, record);
-        timeActions(busy, record);
+        {
+            const BusyApp busy(store, size);
+            timeReading(busy, record);
+            timeWindow(busy, record);
+            timeActions(busy, record);
+        }
+        test::Server::stopAll();
     }
     for (std::vector<std::string>& row : table) {
         row.resize(stores.size() + 1);

@@ -106,6 +106,14 @@ public:
         runEventsFor(10s);
         say("Window: idle, of a core", words::rate(toSeconds(processorTime() - before) * 10) + '%');
         say("Window: most memory", words::size(memoryBytes("VmHWM")));
+        m_window->click("goJobs");
+        doctor().renew();
+        model().reload();
+        runEventsFor(100ms);
+        say("Window: closing in the middle of a scan", words::elapsed(timeOf([&] {
+                m_window->close();
+                m_window.reset();
+            })));
         weighOnWorker();
     }
 
@@ -217,17 +225,16 @@ private:
             return static_cast<double>(
                 std::ranges::count(test::readFile(m_orders["folder"].text + "/worker.log"), '\n'));
         };
-        m_window.reset();
-        queueEmptyJobs(m_request.phpCommand.empty() ? 25'000 : 120'000);
-        double alone = jobsIn(6s);
+        queueEmptyJobs(m_request.phpCommand.empty() ? 60'000 : 300'000);
+        double alone = jobsIn(15s);
         m_window = std::make_unique<test::Window>(openWithHandlers);
         m_window->openSource(m_request, PageId::Jobs);
         m_meter.emplace();
         until([&] { return m_window->visible("list") && !model().isLoading() && doctor().latest(); });
         m_meter.reset();
-        const double watched = jobsIn(12s);
+        const double watched = jobsIn(30s);
         m_window.reset();
-        alone += jobsIn(6s);
+        alone += jobsIn(15s);
         say("`queue:work` keeps, while watched", cat(std::lround(100 * watched / alone), '%'));
     }
 

@@ -7,6 +7,7 @@
 #include "views/inspector.h"
 #include "views/theme.h"
 #include "views/widgets/action_bar.h"
+#include "views/widgets/progress_control.h"
 #include "views/widgets/remembered_splitter.h"
 #include "views/widgets/table_view.h"
 
@@ -30,6 +31,7 @@ BatchesPage::BatchesPage(Session& session, ActionRunner& runner)
     setFirstFocus(m_table);
     addMembersTab(JobKind::Waiting);
     addMembersTab(JobKind::Failed);
+    m_tabs->setCornerWidget(makeSearchProgress());
     m_options = new Inspector(session, JobKind::Waiting);
     m_options->showSummaryAlone();
     m_tabs->addTab(m_options, u"Options and callbacks"_qs);
@@ -109,6 +111,21 @@ void BatchesPage::addMembersTab(JobKind kind) {
             [this, kind](const Row& row) { Q_EMIT linkFollowed(Destination::job(row.key, kind)); });
 }
 
+/// The jobs on the queue are the long search. Cancel ends that of the failures too.
+QWidget* BatchesPage::makeSearchProgress() {
+    JobListModel* waiting = m_members.front().first;
+    auto* control = new ProgressControl(u"Search again"_qs, [this, waiting] {
+        const bool resumes = waiting->isStopped();
+        for (const auto& [model, table] : m_members) {
+            resumes ? model->resume() : model->stop();
+        }
+    });
+    for (const auto signal : {&JobListModel::progressed, &JobListModel::statusChanged}) {
+        connect(waiting, signal, control, [=] { control->display(waiting->progress(), waiting->isStopped()); });
+    }
+    return control;
+}
+
 void BatchesPage::showStatus() {
     if (m_batches->trouble() || m_batches->isLoading()) {
         m_table->setPlaceholder(Placeholder::unread(m_batches->trouble()));
@@ -153,9 +170,12 @@ void BatchesPage::showMembers() {
     for (int tab = 0; const auto& [model, table] : m_members) {
         const bool failed = model->kind() == JobKind::Failed;
         m_tabs->setTabText(tab++, toQString(cat(failed ? "Failed" : "On the queue", "  ",
-                                                model->isLoading() ? "…" : words::number(model->rowCount()))));
+                                                model->isLoading() ? "…" : words::number(model->rowCount()),
+                                                model->isStopped() ? " so far" : "")));
         if (model->trouble() || model->isLoading()) {
             table->setPlaceholder(Placeholder::unread(model->trouble()));
+        } else if (model->isStopped()) {
+            table->setPlaceholder({u"search"_qs, u"The search was cancelled"_qs});
         } else if (failed) {
             table->setPlaceholder({u"check"_qs, u"None of its jobs is in failed_jobs"_qs});
         } else {

@@ -27,6 +27,7 @@ protected:
 
 private:
     QWidget* makeActions();
+    QWidget* makeSearchProgress();
     std::vector<std::string> selectedIds() const;
     void addMembersTab(JobKind kind);
     void showStatus();

@@ -5,12 +5,34 @@
 #include "base/words.h"
 #include "views/widgets/action_bar.h"
 #include "views/widgets/detail_strip.h"
+#include "views/widgets/progress_control.h"
 #include "views/widgets/table_view.h"
 
 #include <QAction>
 #include <QMenu>
 
 namespace qs {
+
+namespace {
+
+/// Holders are found by the diagnosis, which reads every job.
+QWidget* makeLinkingProgress(Session& session) {
+    Diagnostician& doctor = session.diagnostician();
+    auto* control = new ProgressControl(u"Look for the holders again"_qs,
+                                        [&doctor] { doctor.progress() ? doctor.cancel() : doctor.renew(); });
+    const auto follow = [control, &session, &doctor] {
+        const auto seen = static_cast<double>(doctor.progress().value_or(0));
+        const auto all = static_cast<double>(session.snapshot() ? session.snapshot()->total.waiting() : 0);
+        control->display(seen > 0 ? std::optional(seen / std::max(seen, all)) : std::nullopt, doctor.isCancelled());
+    };
+    for (const auto signal : {&Diagnostician::progressed, &Diagnostician::updated}) {
+        QObject::connect(&doctor, signal, control, follow);
+    }
+    follow();
+    return control;
+}
+
+} // namespace
 
 LocksPage::LocksPage(Session& session, ActionRunner& runner)
     : m_session(session),
@@ -47,7 +69,8 @@ QWidget* LocksPage::makeToolBar() {
     m_count = new ElidedLabel(font(), Tone::Muted);
     m_count->setObjectName(u"count"_qs);
     QFrame* bar = makeFrame(u"toolBar"_qs);
-    makeLayout<QHBoxLayout>(bar, {14, 8, 12, 8}, 6, {m_count, actions})->setStretch(0, 1);
+    makeLayout<QHBoxLayout>(bar, {14, 8, 12, 8}, 6, {m_count, makeLinkingProgress(m_session), actions})
+        ->setStretch(0, 1);
     return bar;
 }
 

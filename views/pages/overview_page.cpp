@@ -60,7 +60,7 @@ OverviewPage::OverviewPage(Session& session, SampleRecorder& samples)
     : m_session(session),
       m_queues(new QueueTableModel(session, this)),
       m_table(new TableView(u"queues"_qs, *m_queues)),
-      m_batches(new BatchTableModel(session, this)) {
+      m_batches(new BatchTableModel(session, this, 50)) {
     m_table->makeRowsLinks();
     m_table->enableSorting(0);
     auto* layout = makeLayout<QVBoxLayout>(this, {16, 16, 16, 16}, 12);
