@@ -58,6 +58,7 @@ std::optional<Notice> AlertDigest::take(Steady::time_point now) {
         }
     }
     std::vector<std::string> lines;
+    lines.reserve(alertsShown + 1);
     for (const Alert& alert : m_told.shown) {
         lines.push_back(printable(shortened(alert.kind == AlertKind::Cause ? alert.detail : alert.title, 100)));
     }

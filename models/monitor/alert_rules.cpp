@@ -29,7 +29,8 @@ void visitNewestFailures(FailureStore& failures, std::int64_t skipped, std::int6
     std::int64_t position = 0;
     failures.scan({.newestFirst = true}, [&](std::vector<Job>& slice) {
         for (Job& row : slice) {
-            if (++position > skipped && position <= skipped + wanted) {
+            ++position;
+            if (position > skipped && position <= skipped + wanted) {
                 visit(row);
             }
         }

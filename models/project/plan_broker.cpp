@@ -9,7 +9,6 @@
 #include "project/ssh/tunnel.h"
 #include "stores/redis/client.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QSaveFile>
 
@@ -141,9 +140,7 @@ private:
                             join({prefixes.begin(), prefixes.end()}, "\", \""), "\"."),
                         "Choose one by adding ?prefix= to the URL.");
         }
-        const QByteArray server =
-            QCryptographicHash::hash(QByteArrayView(client.address().text()), QCryptographicHash::Sha256);
-        const std::string path = cat(stateFolder("prefixes"), '/', server.toHex().left(24).toStdString());
+        const std::string path = cat(stateFolder("prefixes"), '/', hashedName(client.address().text()));
         if (QSaveFile memory(toQString(path)); !prefixes.empty() && memory.open(QIODevice::WriteOnly)) {
             memory.write(prefixes.begin()->c_str());
             memory.commit();

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "payload/outgoing.h"
 
-#include <QCryptographicHash>
 #include <QFile>
 
 #include <fcntl.h>
@@ -34,11 +33,7 @@ namespace {
 constexpr std::string_view journalHeader = "queuescope journal 1\n";
 
 std::string journalStem(std::string_view sourceLocation) {
-    return QCryptographicHash::hash(QByteArrayView(sourceLocation), QCryptographicHash::Sha256)
-               .toHex()
-               .left(24)
-               .toStdString() +
-           '-';
+    return hashedName(sourceLocation) + '-';
 }
 
 int openLocked(const std::string& path, int flags) {
