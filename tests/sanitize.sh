@@ -22,5 +22,7 @@ out=build/$1
 cmake -B "$out" -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-g1 $flags"
 cmake --build "$out" --parallel "$(nproc)" --target queuescope_tests
 ln -sfn ../moto "$out/moto"
-export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.supp:print_suppressions=0 TSAN_OPTIONS=halt_on_error=1
+export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.supp:print_suppressions=0
+# ThreadSanitizer takes the parent of a vfork() for its child.
+export TSAN_OPTIONS=halt_on_error=1:die_after_fork=0
 ctest --test-dir "$out" --output-on-failure --parallel 2 -R "$suites" "${@:2}"
