@@ -29,6 +29,7 @@ public:
     void setFigure(const std::string& figure, bool alarming) {
         setAccessibleDescription(toQString(figure));
         m_alarming = alarming;
+        update();
     }
 
 protected:
@@ -209,7 +210,6 @@ void OverviewPage::refresh() {
     }
     const auto wait = snapshot->oldestWait(total);
     (*tile)->setFigure(wait ? words::span(*wait) : "–", false);
-    update();
 }
 
 } // namespace qs
