@@ -28,11 +28,6 @@ bool takesFile(const QCommandLineOption& option) {
     return option.valueName() == u"FILE";
 }
 
-/// For Bash and Zsh; also for Fish, as long as the text has no backslash.
-std::string singleQuoted(std::string_view text) {
-    return cat('\'', toQString(text).replace(u'\'', uR"('\'')"_qs).toStdString(), '\'');
-}
-
 std::string bashCase(const Command& command) {
     std::vector<std::string> flags;
     std::vector<std::string> withValue;
@@ -87,8 +82,8 @@ std::string zshOptions(const Command& command) {
         const std::string value = option.valueName().replace(u':', u"\\:"_qs).toStdString();
         specifications +=
             cat(" \\\n        ",
-                singleQuoted(cat('*', flagOf(option), '[', option.description().replace(u']', u"\\]"_qs).toStdString(),
-                                 ']', value.empty() ? "" : cat(':', value, takesFile(option) ? ":_files" : ": "))));
+                shellQuoted(cat('*', flagOf(option), '[', option.description().replace(u']', u"\\]"_qs).toStdString(),
+                                ']', value.empty() ? "" : cat(':', value, takesFile(option) ? ":_files" : ": "))));
     }
     return specifications;
 }
@@ -96,7 +91,7 @@ std::string zshOptions(const Command& command) {
 void printZshCompletion(const std::vector<Command>& commands) {
     terminal::print("#compdef queuescope\n\nlocal -a subcommands=(");
     for (const Command& command : commands) {
-        terminal::print("    " + singleQuoted(cat(command.name, ':', command.summary)));
+        terminal::print("    " + shellQuoted(cat(command.name, ':', command.summary)));
     }
     terminal::print(")\nlocal chosen=\n((CURRENT > 2)) && chosen=$words[2]\ncase $chosen in");
     for (const Command& command : commands) {
@@ -117,7 +112,7 @@ void printFishOptions(const std::string& condition, const QList<QCommandLineOpti
                             option.valueName().isEmpty() ? ""
                             : takesFile(option)          ? " -r"
                                                          : " -x",
-                            " -d ", singleQuoted(option.description().toStdString())));
+                            " -d ", shellQuoted(option.description().toStdString())));
     }
 }
 
@@ -126,7 +121,7 @@ void printFishCompletion(const std::vector<Command>& commands) {
     printFishOptions(" -n __fish_use_subcommand", windowCommand().options);
     for (const Command& command : commands) {
         terminal::print(cat("complete -c queuescope -n __fish_use_subcommand -a ", command.name, " -d ",
-                            singleQuoted(command.summary)));
+                            shellQuoted(command.summary)));
         const std::string condition = cat(" -n 'string match -q -- ", command.name, " (commandline -opc)[2]'");
         printFishOptions(condition, command.options);
         if (const std::string keywords = keywordsOf(command); !keywords.empty()) {

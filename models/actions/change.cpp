@@ -16,7 +16,6 @@ class Archive {
 public:
     explicit Archive(QByteArray& bytes) : m_stream(&bytes, Writes ? QIODevice::WriteOnly : QIODevice::ReadOnly) {}
 
-    bool isSound() const { return m_stream.status() == QDataStream::Ok; }
     void all(auto&... fields) { (one(fields), ...); }
 
 private:

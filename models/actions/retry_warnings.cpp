@@ -70,6 +70,7 @@ std::vector<std::string> RetryWarnings::lines() {
                             " already queued under the same uuid, and will run twice."));
     }
     std::vector<ModelReference> models;
+    models.reserve(m_models.size());
     for (auto& [key, model] : m_models) {
         models.push_back(std::move(model));
     }

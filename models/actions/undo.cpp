@@ -5,8 +5,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "queue/survey.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace qs {
 namespace {
@@ -35,7 +37,7 @@ public:
     explicit Undoing(ActionRun& run) : m_run(run), m_workspace(run.workspace) {}
 
     /// Returns the number of rows that are back.
-    std::size_t revert(Change change) {
+    std::size_t revert(const Change& change) {
         std::size_t done = restoreRows(change) + restorePlaces(change.placed);
         const bool countsEffects = change.removed.empty() && done == 0;
         for (const Lock& lock : change.releasedLocks) {
@@ -75,7 +77,38 @@ public:
         });
     }
 
+    /// Without a transaction, a killed undo has put some of its step's jobs back, on Beanstalkd under new ids.
+    void spareJobsThatAreBack(Change& change) const {
+        if (change.kind != JobKind::Waiting || change.removed.empty() || m_workspace.requireJobs().joinsTransaction()) {
+            return;
+        }
+        std::multimap<std::pair<std::string_view, std::string_view>, JobId> away;
+        for (const Job& row : change.removed) {
+            away.emplace(std::pair<std::string_view, std::string_view>(row.queue, row.payload), row.id);
+        }
+        surveyJobs(m_workspace, JobKind::Waiting, [&](const DecodedJob& job) {
+            if (const auto back = away.extract({job.row().queue, job.row().payload})) {
+                change.spared.push_back(back.mapped());
+            }
+        });
+    }
+
+    /// Saves the jobs that their store has just refused as a step of their own, for a later undo.
+    void keepRefused(ChangeLog& log) {
+        if (!m_refused.empty()) {
+            m_keptJobs += std::ssize(m_refused);
+            log.save({.removed = std::exchange(m_refused, {})});
+            log.mark(log.size() - 1, ChangeLog::State::Committed);
+        }
+    }
+
+    bool hasKeptJobs() const { return m_keptJobs > 0; }
+
     void warn() const {
+        if (hasKeptJobs()) {
+            m_run.report.warnings.push_back(
+                cat(words::count(m_keptJobs, "job stays", "jobs stay"), " saved. Undo again once that is mended."));
+        }
         if (m_takenLocks > 0) {
             m_run.report.warnings.push_back(
                 cat(words::count(m_takenLocks, "lock has", "locks have"), " been taken by another job since."));
@@ -88,7 +121,14 @@ private:
         const std::set<JobId> spared(change.spared.begin(), change.spared.end());
         std::erase_if(rows, [&](const Job& row) { return spared.contains(row.id); });
         if (!rows.empty() && !m_run.isPreview()) {
-            m_run.skipMissed(rows, m_workspace.requireList(change.kind).restore(rows));
+            const Misses misses = m_workspace.requireList(change.kind).restore(rows);
+            for (const auto& [index, reason] : misses) {
+                // A failure is missed only for one that has taken its place.
+                if (change.kind == JobKind::Waiting && reason != presentReason) {
+                    m_refused.push_back(rows.at(index));
+                }
+            }
+            m_run.skipMissed(rows, misses);
         }
         return rows.size();
     }
@@ -117,6 +157,8 @@ private:
 
     ActionRun& m_run;
     Workspace& m_workspace;
+    std::vector<Job> m_refused;
+    std::int64_t m_keptJobs = 0;
     std::int64_t m_takenLocks = 0;
 };
 
@@ -132,7 +174,7 @@ Action undoAction(const History& history, const HistoryEntry& entry, bool evenDo
         }
         const auto mark = [&](std::size_t step, State state) { run.isPreview() ? void() : log->mark(step, state); };
         Undoing undoing(run);
-        for (std::size_t step = 0; step < log->size() && !run.hasEnded(); ++step) {
+        for (std::size_t step = 0, steps = log->size(); step < steps && !run.hasEnded(); ++step) {
             const State state = log->stateOf(step);
             if (state == State::Abandoned || state == State::Undone) {
                 continue;
@@ -144,14 +186,18 @@ Action undoAction(const History& history, const HistoryEntry& entry, bool evenDo
                 }
                 continue;
             }
+            if (state == State::Undoing) {
+                undoing.spareJobsThatAreBack(change);
+            }
             if (state != State::Undoing || !undoing.isBack(change)) {
                 mark(step, State::Undoing);
-                run.step(1, [&] { return undoing.revert(std::move(change)); });
+                run.step(1, [&] { return undoing.revert(change); });
+                undoing.keepRefused(*log);
             }
             mark(step, State::Undone);
         }
         undoing.warn();
-        if (!run.isPreview() && !run.hasEnded()) {
+        if (!run.isPreview() && !run.hasEnded() && !undoing.hasKeptJobs()) {
             undone.state = HistoryEntry::State::Undone;
             history.update(undone);
         }

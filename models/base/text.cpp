@@ -108,6 +108,14 @@ std::string printable(std::string_view bytes, Lines lines) {
     return text.toStdString();
 }
 
+std::string shellQuoted(std::string_view word) {
+    std::string quoted = "'";
+    for (const char character : word) {
+        quoted += character == '\'' ? R"('\'')" : cat(character);
+    }
+    return quoted + '\'';
+}
+
 std::string toBase64(std::string_view bytes) {
     return borrowed(bytes).toBase64().toStdString();
 }

@@ -58,6 +58,9 @@ enum class Lines { Join, Keep };
 /// Replaces whatever a terminal or a label would act on: control codes and direction overrides.
 std::string printable(std::string_view bytes, Lines lines = Lines::Join);
 
+/// As one word of a POSIX shell; also of Fish, as long as it has no backslash.
+std::string shellQuoted(std::string_view word);
+
 std::string toBase64(std::string_view bytes);
 std::optional<std::string> fromBase64(std::string_view text);
 

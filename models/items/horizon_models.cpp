@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "monitor/horizon_jobs.h"
-#include "payload/arguments.h"
+#include "payload/secrets.h"
 
 namespace qs {
 namespace {
@@ -24,7 +24,7 @@ Row horizonJobRow(const Horizon::Record& record, const DecodedJob& job) {
     Cell took = Cell::plain(record.took ? words::elapsed(*record.took) : "–", Tone::Muted);
     took.number = toSeconds(record.took.value_or(Steady::duration()));
     std::vector<Cell> cells{Cell::strong(shortNameOf(job.payload()), job.payload().displayName()),
-                            Cell::plain(summarizeArguments(job.payload()), Tone::Muted), Cell::plain(job.row().queue),
+                            Cell::plain(summarizeMasked(job.payload()), Tone::Muted), Cell::plain(job.row().queue),
                             took, Cell::time(record.endedAt)};
     if (job.row().failure) {
         cells.insert(cells.begin() + 2,

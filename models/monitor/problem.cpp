@@ -72,9 +72,7 @@ std::string shellWord(const std::string& text) {
     const auto isPlain = [](char byte) {
         return std::isalnum(static_cast<unsigned char>(byte)) != 0 || contains("-_.:/", {&byte, 1});
     };
-    const std::string word = !text.empty() && std::ranges::all_of(text, isPlain)
-                                 ? text
-                                 : cat('\'', toQString(text).replace(u'\'', uR"('\'')"_qs).toStdString(), '\'');
+    const std::string word = !text.empty() && std::ranges::all_of(text, isPlain) ? text : shellQuoted(text);
     return text.starts_with('-') ? "-- " + word : word;
 }
 

@@ -2,24 +2,24 @@
 
 namespace qs {
 
-std::vector<Job> JobList::findAll(std::span<const JobId> ids) {
+std::optional<Job> JobList::find(JobId id) {
+    std::vector<Job> found = findAll({&id, 1});
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+bool JobList::remove(JobId id) {
+    const std::vector<Job> found = findAll({&id, 1});
+    return !found.empty() && removeAll(found).empty();
+}
+
+std::vector<Job> inOrderOf(std::span<const JobId> ids, std::unordered_map<JobId, Job> found) {
     std::vector<Job> rows;
     for (const JobId id : ids) {
-        if (auto row = find(id)) {
-            rows.push_back(std::move(*row));
+        if (auto node = found.extract(id)) {
+            rows.push_back(std::move(node.mapped()));
         }
     }
     return rows;
-}
-
-Misses JobList::removeAll(std::span<const Job> rows) {
-    Misses misses;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-        if (!remove(rows[index].id)) {
-            misses.emplace(index, goneReason);
-        }
-    }
-    return misses;
 }
 
 Misses JobStore::pushAll(std::span<const NewJob> jobs) {

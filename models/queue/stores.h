@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <unordered_map>
 
 /// What the monitor, the actions and the worker need from a back end. Every call may throw Error.
 namespace qs {
@@ -45,23 +46,26 @@ public:
     /// Visits the rows that exist when the scan starts: by id, or in a broker by queue and turn.
     virtual void scan(const Scan& scan, const SliceVisitor& visit) = 0;
     /// In a transaction the row then stays as it is.
-    virtual std::optional<Job> find(JobId id) = 0;
+    virtual std::optional<Job> find(JobId id);
     /// Adds this list's share to the counts of each queue.
     virtual void count(const Moment& moment, CountsByQueue& counts) = 0;
     /// Its growth is the number of rows added, where that is counted. In a table it is the highest id ever given out.
     virtual JobId lastId() = 0;
     /// False when the row is gone.
-    virtual bool remove(JobId id) = 0;
+    virtual bool remove(JobId id);
 
     /// Its changes are part of the workspace's transaction. Otherwise each holds at once.
     virtual bool joinsTransaction() const { return false; }
     /// As find(), in the order of `ids` and without those that are gone. These rows have their `storeData`.
-    virtual std::vector<Job> findAll(std::span<const JobId> ids);
+    virtual std::vector<Job> findAll(std::span<const JobId> ids) = 0;
     /// For rows from findAll(). A store that cannot lock them misses those that have changed since.
-    virtual Misses removeAll(std::span<const Job> rows);
+    virtual Misses removeAll(std::span<const Job> rows) = 0;
     /// Puts removed rows back as they were, under their old ids where it can. It misses one that is there already.
     virtual Misses restore(std::span<const Job> rows) = 0;
 };
+
+/// What findAll() returns, from rows that were found in any order.
+std::vector<Job> inOrderOf(std::span<const JobId> ids, std::unordered_map<JobId, Job> found);
 
 /// A row offered to a worker. The views last only for the call.
 struct Candidate {

@@ -28,16 +28,6 @@ void BrokerStore::rollBack() {
     m_orders.clear();
 }
 
-std::optional<Job> BrokerStore::find(JobId id) {
-    std::vector<Job> found = findAll({&id, 1});
-    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-}
-
-bool BrokerStore::remove(JobId id) {
-    const std::vector<Job> found = findAll({&id, 1});
-    return !found.empty() && removeAll(found).empty();
-}
-
 JobId BrokerStore::push(const NewJob& job) {
     Message message = prepare(job);
     const JobId id = message.id;

@@ -48,8 +48,6 @@ public:
     void rollBack();
 
     Broker* broker() final { return this; }
-    std::optional<Job> find(JobId id) final;
-    bool remove(JobId id) final;
     JobId push(const NewJob& job) final;
     Misses pushAll(std::span<const NewJob> jobs) final;
 

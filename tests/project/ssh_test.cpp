@@ -60,7 +60,7 @@ private Q_SLOTS:
                 dice.pick<std::string>({'/' + word, "~/" + word, "redis://h?prefix=a%26b", "mysql://u@h/db"});
             const SshLocation parts = SshLocation::of(storableLocation(SshLocation{"Ann@Web1:22", target}.joined()));
             COMPARE_TEXT(parts.host + parts.target, "Ann@Web1:22" + target);
-            line += ' ' + ssh::shellQuoted(word);
+            line += ' ' + shellQuoted(word);
             expected += word + '|';
         }
         COMPARE_TEXT(Process("sh", {"-c", line}).finish().out, expected);

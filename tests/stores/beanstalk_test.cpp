@@ -1,6 +1,9 @@
 #include "stores/beanstalk/tubes.h"
+#include "support/actions.h"
 #include "support/brokers.h"
 #include "support/suite.h"
+
+#include <csignal>
 
 namespace qs::test {
 
@@ -50,6 +53,39 @@ private Q_SLOTS:
         QVERIFY(workspace->jobs()->removeAll(rows).empty() && workspace->jobs()->restore(rows).empty());
         const beanstalk::Reply copy = on.other.read("stats-job 2");
         COMPARE_TEXT(cat(copy.text("state"), ' ', copy.figure("reserves"), ' ', copy.figure("pri")), "buried 2 7");
+    }
+
+    void jobsThatAnUndoCannotPutBackStaySaved() {
+        Setting on;
+        on.app.dispatch({batchOf({scripted("a"), scripted("b")})});
+        QCOMPARE(on.app.run({"delete", "job", "--all", "--yes"}).status, 0);
+        // This makes it refuse new jobs.
+        on.server.signal(SIGUSR1);
+        QTRY_VERIFY(on.other.read("stats").text("draining") == "true");
+        const Finished refused = on.app.run({"undo"});
+        QCOMPARE(refused.status, 1);
+        VERIFY_CONTAINS(refused.err, "2 jobs stay saved");
+
+        on.server.stop();
+        on.server.start();
+        VERIFY_CONTAINS(on.app.run({"undo"}).out, "Restored 2 jobs");
+        COMPARE_TEXT(labelsOf(allRows(*on.app.workspace()->jobs())), "a b");
+        COMPARE_TEXT(on.app.query("SELECT pending_jobs FROM job_batches"), "2");
+        VERIFY_CONTAINS(on.app.run({"undo"}).err, "nothing to undo");
+    }
+
+    void aKilledUndoGoesOnWithoutDoublingAJob() {
+        Setting on;
+        on.app.dispatch({scripted("a"), scripted("b"), scripted("c")});
+        QCOMPARE(on.app.run({"delete", "job", "--all", "--yes"}).status, 0);
+        const History history(on.app.source());
+        {
+            const auto log = history.changesOf(history.entryToUndo({}));
+            log->mark(0, ChangeLog::State::Undoing);
+            QVERIFY(on.app.workspace()->jobs()->restore(std::span<const Job>(log->read(0).removed).first(2)).empty());
+        }
+        QCOMPARE(undoOn(on.app).done, 1);
+        COMPARE_TEXT(labelsOf(allRows(*on.app.workspace()->jobs())), "a b c");
     }
 
     void browsingIsBoundedAndCrossesGaps() {

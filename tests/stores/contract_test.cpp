@@ -222,6 +222,15 @@ private Q_SLOTS:
         locks.release(key, std::nullopt);
         QCOMPARE(locks.countHeld(now), 0);
     }
+
+    void listsEveryKindOfJobLock() {
+        LockStore& locks = m_workspace->requireLocks();
+        const UnixTime now = systemTime();
+        for (const char* name : {"laravel_unique_job:A:1", "framework_unique_job:B1", "laravel-queue-overlap:C:1"}) {
+            QVERIFY(locks.acquire({cat("test-", name), "one", now + 200}, now));
+        }
+        COMPARE_TEXT(cat(locks.list({}).size(), ' ', locks.countHeld(now)), "3 3");
+    }
 };
 
 const bool contractSuite = registerSuite<ContractTest>();

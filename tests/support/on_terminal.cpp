@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "project/ssh/destination.h"
 
 namespace qs::test {
 
 Finished queuescopeOnTerminal(const Words& arguments, const std::vector<TypedAnswer>& answers) {
-    std::string command = ssh::shellQuoted(programPath());
+    std::string command = shellQuoted(programPath());
     for (const std::string& argument : arguments) {
-        command += ' ' + ssh::shellQuoted(argument);
+        command += ' ' + shellQuoted(argument);
     }
     QProcess terminal;
     terminal.start(u"script"_qs, {u"--quiet"_qs, u"--return"_qs, u"--command"_qs, toQString(command), u"/dev/null"_qs});

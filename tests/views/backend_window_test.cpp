@@ -1,4 +1,5 @@
 #include "app/sources.h"
+#include "payload/secrets.h"
 #include "support/brokers.h"
 #include "support/suite.h"
 #include "support/window.h"
@@ -16,6 +17,10 @@ class BackendWindowTest : public QObject {
         window->openSource(app.request, PageId::Overview);
         window->find("goJobs");
         return window;
+    }
+
+    static std::string jobWithPassword() {
+        return R"({"job": "App\\Jobs\\ScriptedJob", "arguments": {"label": "a", "script": [], "password": "hunter2"}})";
     }
 
 private Q_SLOTS:
@@ -49,6 +54,28 @@ private Q_SLOTS:
         QTRY_VERIFY(window->find("pauseTube").isEnabled());
         window->click("pauseTube");
         QTRY_VERIFY(window->columnText("brokerQueues", 1) == "paused");
+    }
+
+    void theNextJobsOfATubeAreMasked() {
+        const BeanstalkServer server;
+        const BrokerDatabase app(server.url());
+        app.dispatch({jobWithPassword()});
+        const auto window = windowOn(app);
+        window->click("goQueues");
+        window->clickRow("brokerQueues", 0);
+        QTRY_VERIFY(contains(window->columnText("nextJobs", 3), "password"));
+        VERIFY_CONTAINS(window->columnText("nextJobs", 3), cat("password: \"", secretMask));
+    }
+
+    void horizonsJobsAreMasked() {
+        const RedisServer server;
+        const BrokerDatabase app(server.url() + "&horizon=h:");
+        app.dispatch({jobWithPassword()});
+        app.work();
+        const auto window = windowOn(app);
+        window->click("goHorizon");
+        QTRY_VERIFY(contains(window->columnText("horizonCompleted", 1), "password"));
+        VERIFY_CONTAINS(window->columnText("horizonCompleted", 1), cat("password: \"", secretMask));
     }
 
     void samplingSqsAsksFirstAndFillsTheList() {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "payload/arguments.h"
+#include "payload/secrets.h"
 #include "views/dialogs/dialog.h"
 #include "views/widgets/banner.h"
 #include "views/widgets/table_view.h"
@@ -27,7 +27,7 @@ Row nextJobRow(const std::string& state, const DecodedJob& job) {
             {Cell::pill(state, state == "buried" ? Tone::Warning : toneOf(job.state())),
              Cell::plain(cat(job.row().id), Tone::Muted),
              Cell::strong(shortNameOf(job.payload()), job.payload().displayName()),
-             Cell::plain(summarizeArguments(job.payload()), Tone::Muted), Cell::plain(job.attemptsText())}};
+             Cell::plain(summarizeMasked(job.payload()), Tone::Muted), Cell::plain(job.attemptsText())}};
 }
 
 } // namespace

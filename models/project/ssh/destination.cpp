@@ -38,12 +38,4 @@ std::vector<std::string> Destination::arguments() const {
     return words;
 }
 
-std::string shellQuoted(std::string_view word) {
-    std::string quoted = "'";
-    for (const char character : word) {
-        quoted += character == '\'' ? R"('\'')" : cat(character);
-    }
-    return quoted + '\'';
-}
-
 } // namespace qs::ssh

@@ -20,7 +20,4 @@ struct Destination {
     std::vector<std::string> arguments() const;
 };
 
-/// As one word of a POSIX shell.
-std::string shellQuoted(std::string_view word);
-
 } // namespace qs::ssh

@@ -60,11 +60,6 @@ public:
         std::ranges::for_each(m_shown, [&](const auto& queue) { counts[queue.first].failed += queue.second; });
     }
 
-    bool remove(JobId id) override {
-        const std::vector<Job> rows = findAll({&id, 1});
-        return !rows.empty() && removeAll(rows).empty();
-    }
-
     Misses removeAll(std::span<const Job> rows) override {
         if (!renames() && !m_horizon.records) {
             return m_failures.removeAll(rows);

@@ -58,13 +58,7 @@ public:
                 found.emplace(id, shown(*member, std::move(row)));
             }
         }
-        std::vector<Job> rows;
-        for (const JobId id : ids) {
-            if (auto node = found.extract(id)) {
-                rows.push_back(std::move(node.mapped()));
-            }
-        }
-        return rows;
+        return inOrderOf(ids, std::move(found));
     }
 
     void count(const Moment& moment, CountsByQueue& counts) override {

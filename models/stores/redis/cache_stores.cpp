@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <algorithm>
+
 namespace qs::redis {
 namespace {
 
@@ -25,6 +27,24 @@ std::map<std::string, CacheStore::Item> readItems(Client& client, const std::set
 /// Laravel's "forever" is ten years in a table, and no expiry here. So is a lifetime that was read as none.
 std::string lifetimeUntil(UnixTime expiration, UnixTime now) {
     return expiration - now > longestSpan / 2 ? "" : cat(std::max<Seconds>(1, expiration - now));
+}
+
+/// SCAN has no alternatives, so this allows at each position what any kind of job lock has there.
+std::string jobLockPattern() {
+    std::vector<std::string_view> marks;
+    for (const LockKind kind : {LockKind::Unique, LockKind::Overlap}) {
+        std::ranges::copy(lockKeyMarks(kind), std::back_inserter(marks));
+    }
+    std::string pattern;
+    for (std::size_t at = 0; at < std::ranges::min(marks, {}, &std::string_view::size).size(); ++at) {
+        pattern += '[';
+        for (const std::string_view mark : marks) {
+            // A bare hyphen would make a range.
+            pattern += cat('\\', mark[at]);
+        }
+        pattern += ']';
+    }
+    return pattern + '*';
 }
 
 class RedisLockStore final : public LockStore {
@@ -74,7 +94,7 @@ private:
         return m_keys.get(freshness, [this] {
             const auto& cachePrefix = m_settings.cachePrefix;
             std::set<std::string> found = m_client.findKeys(
-                cat(literalPattern(m_prefix), cachePrefix ? literalPattern(*cachePrefix) : "*", "laravel[_-][uq]*"));
+                cat(literalPattern(m_prefix), cachePrefix ? literalPattern(*cachePrefix) : "*", jobLockPattern()));
             std::erase_if(found, [](const std::string& key) { return !cachePrefixOf(key); });
             return found;
         });

@@ -21,11 +21,6 @@ public:
         }
     }
 
-    std::optional<Job> find(JobId id) override {
-        const std::vector<Job> found = findAll({&id, 1});
-        return found.empty() ? std::nullopt : std::optional(found.front());
-    }
-
     std::vector<Job> findAll(std::span<const JobId> ids) override {
         if (!std::ranges::all_of(ids, [&](JobId id) { return m_uuids.contains(id); })) {
             allUuids();
@@ -52,11 +47,6 @@ public:
     }
 
     JobId lastId() override { return 0; }
-
-    bool remove(JobId id) override {
-        const std::vector<Job> found = findAll({&id, 1});
-        return !found.empty() && removeAll(found).empty();
-    }
 
     Misses removeAll(std::span<const Job> rows) override {
         std::ranges::for_each(rows, [&](const Job& row) { m_horizon.noteForgotten(row); });

@@ -151,13 +151,7 @@ std::vector<Job> JobReader::findAll(std::span<const JobId> ids) {
         std::vector<Job> running = reserved();
         keepMissing(running);
     }
-    std::vector<Job> rows;
-    for (const JobId id : ids) {
-        if (auto node = found.extract(id)) {
-            rows.push_back(std::move(node.mapped()));
-        }
-    }
-    return rows;
+    return inOrderOf(ids, std::move(found));
 }
 
 std::vector<Job> JobReader::reserved() {

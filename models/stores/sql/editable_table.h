@@ -39,13 +39,7 @@ public:
                 return true;
             });
         }
-        std::vector<Job> rows;
-        for (const JobId id : ids) {
-            if (auto node = found.extract(id)) {
-                rows.push_back(std::move(node.mapped()));
-            }
-        }
-        return rows;
+        return inOrderOf(ids, std::move(found));
     }
 
     Misses removeAll(std::span<const Job> rows) override {
