@@ -2,7 +2,7 @@
 
 #include "actions/action_run.h"
 #include "actions/interrupted.h"
-#include "actions/settlement.h"
+#include "actions/aftermath.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "queue/batch_census.h"

@@ -1,7 +1,7 @@
 #include "actions/cache_actions.h"
 
 #include "actions/action_run.h"
-#include "actions/settlement.h"
+#include "actions/aftermath.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"

@@ -1,7 +1,7 @@
 #include "actions/deletion.h"
 
 #include "actions/action_run.h"
-#include "actions/settlement.h"
+#include "actions/aftermath.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -13,7 +13,7 @@ Action deletion(JobKind kind, std::vector<JobId> ids, bool settles) {
     const auto work = [kind, settles](ActionRun& run) {
         Workspace& workspace = run.workspace;
         JobList& list = workspace.requireList(kind);
-        Settlement settlement(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(),
+        Aftermath aftermath(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(),
                               run.isPreview());
         run.forEachChunk(kind, run.action.ids, [&](std::vector<Job>& rows) {
             const Moment moment = workspace.moment();
@@ -27,14 +27,14 @@ Action deletion(JobKind kind, std::vector<JobId> ids, bool settles) {
                 rows = std::move(removal.removed);
                 spared = run.skipMissed(rows, list.removeAll(rows));
             }
-            Change effects = settles ? settlement.plan(rows) : Change();
+            Change effects = settles ? aftermath.plan(rows) : Change();
             effects.spared = std::move(spared);
             if (!run.isPreview() && (effects.isUndoable() || !effects.spared.empty())) {
                 run.save(effects);
                 applyEffects(workspace, effects);
             }
         });
-        std::ranges::move(settlement.warnings(), std::back_inserter(run.report.warnings));
+        std::ranges::move(aftermath.warnings(), std::back_inserter(run.report.warnings));
     };
     return {.name = "delete",
             .wording = {"delete", "Deleting", "Deleted", std::string(nounOf(kind))},

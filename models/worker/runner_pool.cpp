@@ -133,9 +133,10 @@ std::vector<std::optional<RunningJob>> RunnerPool::activity() {
 }
 
 /// A job whose claim has gone stale, as after a suspend, must not start: another worker may have it by now.
+/// Nor must one after a forced stop, which would only cost it an attempt.
 bool RunnerPool::hasJobToStart() const {
     const Attempt* next = m_waiting.empty() ? nullptr : m_waiting.front().get();
-    return next && !hasWaitedTooLong(*next, Steady::now()) &&
+    return next && !hasWaitedTooLong(*next, Steady::now()) && (!m_abort.stop_requested() || next->task->needsFreeRunner()) &&
            (next->lane <= std::min(m_urgentReported, m_urgentTaken) || next->task->needsFreeRunner());
 }
 

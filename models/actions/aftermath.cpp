@@ -1,4 +1,4 @@
-#include "actions/settlement.h"
+#include "actions/aftermath.h"
 
 #include "actions/action_run.h"
 #include "actions/ask_jobs.h"
@@ -11,14 +11,14 @@
 
 namespace qs {
 
-Settlement::Settlement(Workspace& workspace, JobKind kind, std::span<const JobId> ids, bool preview)
+Aftermath::Aftermath(Workspace& workspace, JobKind kind, std::span<const JobId> ids, bool preview)
     : m_workspace(workspace), m_kind(kind), m_preview(preview) {
     if (kind == JobKind::Waiting && !ids.empty()) {
         findLocks(ids);
     }
 }
 
-void Settlement::findLocks(std::span<const JobId> ids) {
+void Aftermath::findLocks(std::span<const JobId> ids) {
     std::vector<Lock> locks = readLocks(m_workspace);
     std::erase_if(locks, [&](const Lock& lock) {
         return parseLockKey(lock.key, m_workspace.settings()).kind != LockKind::Unique;
@@ -56,7 +56,7 @@ void Settlement::findLocks(std::span<const JobId> ids) {
     }
 }
 
-void Settlement::askForLocks(const std::map<std::string, Lock>& byName, const std::vector<JobId>& ids) {
+void Aftermath::askForLocks(const std::map<std::string, Lock>& byName, const std::vector<JobId>& ids) {
     const std::map<JobId, php::Value> answers = askAboutJobs(m_workspace, JobKind::Waiting, ids, "uniqueKeys");
     for (const JobId id : ids) {
         const auto answer = answers.find(id);
@@ -70,14 +70,14 @@ void Settlement::askForLocks(const std::map<std::string, Lock>& byName, const st
     }
 }
 
-void Settlement::addGroup(std::vector<Lock> locks, std::span<const JobId> jobs) {
+void Aftermath::addGroup(std::vector<Lock> locks, std::span<const JobId> jobs) {
     for (const JobId id : jobs) {
         m_groupsByJob.emplace(id, m_groups.size());
     }
     m_groups.push_back({std::move(locks), jobs.size()});
 }
 
-Change Settlement::plan(const std::vector<Job>& rows) {
+Change Aftermath::plan(const std::vector<Job>& rows) {
     Change change;
     std::map<std::string, std::pair<std::int64_t, std::set<std::string>>> members;
     for (const Job& row : rows) {
@@ -102,7 +102,7 @@ Change Settlement::plan(const std::vector<Job>& rows) {
     return change;
 }
 
-void Settlement::noteChain(const Payload& payload) {
+void Aftermath::noteChain(const Payload& payload) {
     if (!payload.data()["chained"].entries.empty()) {
         for (const std::string& name : chainNamesOf(payload).value_or(std::vector<std::string>{"an unreadable link"})) {
             ++m_links[std::string(php::shortClass(name))];
@@ -110,7 +110,7 @@ void Settlement::noteChain(const Payload& payload) {
     }
 }
 
-void Settlement::settle(const std::string& batchId, std::int64_t jobs, const std::set<std::string>& uuids,
+void Aftermath::settle(const std::string& batchId, std::int64_t jobs, const std::set<std::string>& uuids,
                         Change& change) {
     auto before =
         m_preview && m_batches.contains(batchId) ? m_batches.at(batchId) : m_workspace.requireBatches().find(batchId);
@@ -132,7 +132,7 @@ void Settlement::settle(const std::string& batchId, std::int64_t jobs, const std
     m_batches.insert_or_assign(batchId, m_preview ? std::move(after) : Batch());
 }
 
-std::vector<std::string> Settlement::warnings() const {
+std::vector<std::string> Aftermath::warnings() const {
     constexpr std::size_t mostNamed = 5;
     std::vector<std::string> lines;
     if (m_freedLocks > 0) {

@@ -6,10 +6,10 @@
 namespace qs {
 
 /// What else must change when jobs are deleted, and what will then never happen.
-class Settlement {
+class Aftermath {
 public:
     /// Looks for the unique locks of those jobs, which can take a survey of the queue.
-    Settlement(Workspace& workspace, JobKind kind, std::span<const JobId> ids, bool preview);
+    Aftermath(Workspace& workspace, JobKind kind, std::span<const JobId> ids, bool preview);
 
     /// The locks to free and the batches to settle, now that these rows have gone.
     Change plan(const std::vector<Job>& rows);
