@@ -30,6 +30,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Svg Test Widgets)
 find_package(Qt6Keychain REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(absl REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -60,7 +61,8 @@ add_layer(models/php USES base PRIVATE nlohmann_json::nlohmann_json simdjson::si
 add_layer(models/payload USES php)
 add_layer(models/queue USES payload PRIVATE PkgConfig::xxhash)
 add_layer(models/stores USES queue
-    PRIVATE SQLite::SQLite3 PkgConfig::mariadb PkgConfig::pq PkgConfig::curl PkgConfig::xxhash OpenSSL::SSL)
+    PRIVATE SQLite::SQLite3 PkgConfig::mariadb PkgConfig::pq PkgConfig::curl PkgConfig::xxhash OpenSSL::SSL
+    absl::btree)
 add_layer(models/project USES queue PRIVATE stores)
 add_layer(models/connections USES project PRIVATE Qt6Keychain::Qt6Keychain)
 add_layer(models/worker USES project)

@@ -50,7 +50,11 @@ void ListStatus::stopOrResume() {
 void ListStatus::showStatus() {
     const std::int64_t selected = m_table.selectedCount();
     const std::string total = words::count(m_model.rowCount(), nounOf(m_model.kind()));
-    const char* ending = m_model.isStopped() ? ", stopped" : m_model.isLoading() ? " so far" : "";
+    const std::optional<Seconds> age = m_model.outdatedFor();
+    const std::string ending = m_model.isStopped()   ? ", stopped"
+                               : m_model.isLoading() ? " so far"
+                               : age                 ? cat(", read ", words::span(*age), " ago")
+                                                     : "";
     m_count->setText(m_exported
                          ? u"Exporting…"_qs
                          : toQString(cat(selected > 0 ? cat(words::number(selected), " of ") : "", total, ending)));

@@ -147,7 +147,7 @@ void MainWindow::addViewMenu() {
     menu->addAction(u"&Next source"_qs, Qt::CTRL | Qt::Key_PageDown, this, [this] { tabs().step(1); });
     menu->addAction(u"&Previous source"_qs, Qt::CTRL | Qt::Key_PageUp, this, [this] { tabs().step(-1); });
     addSourceAction(menu, u"&Search"_qs, Qt::CTRL | Qt::Key_F, [](SourceView& view) { view.topBar().focusSearch(); });
-    addSourceAction(menu, u"&Refresh now"_qs, Qt::Key_F5, [](SourceView& view) { view.session().refresh(); });
+    addSourceAction(menu, u"&Refresh now"_qs, Qt::Key_F5, [](SourceView& view) { view.session().refreshEverything(); });
     menu->addSeparator();
     addAlerts(menu);
     menu->addAction(u"&Editor for traces…"_qs, this, [this] { chooseEditor(this); });

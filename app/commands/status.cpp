@@ -102,7 +102,7 @@ int runStatus(const Invocation& invocation) {
             return 0;
         }
         terminal::flush();
-        std::this_thread::sleep_for(pauseAfterSnapshot(Steady::now() - startedAt));
+        std::this_thread::sleep_for(pauseAfterSnapshot(snapshot.workIn(Steady::now() - startedAt)));
     }
 }
 

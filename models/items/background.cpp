@@ -5,7 +5,7 @@ namespace qs {
 Workspace& Background::Context::workspace() {
     if (!m_owner.m_workspace) {
         m_owner.m_workspace = m_owner.m_open(m_stop);
-        m_openedAnew = true;
+        ++m_owner.m_openings;
     }
     m_owner.m_workspace->cancelOn(m_stop);
     return *m_owner.m_workspace;

@@ -40,7 +40,8 @@ public:
 
         /// Opened on first use, and again after an error.
         Workspace& workspace();
-        bool openedAnew() const { return m_openedAnew; }
+        /// Goes up each time the workspace is opened, by whichever piece of work.
+        int opening() const { return m_owner.m_openings; }
         const std::stop_token& stop() const { return m_stop; }
         /// Calls `callback` on the GUI thread, unless the ticket has ended by then.
         void post(std::function<void()> callback) const;
@@ -48,7 +49,6 @@ public:
     private:
         Background& m_owner;
         std::stop_token m_stop;
-        bool m_openedAnew = false;
     };
 
     using Opener = std::function<std::unique_ptr<Workspace>(const std::stop_token&)>;
@@ -84,6 +84,7 @@ private:
 
     Opener m_open;
     std::unique_ptr<Workspace> m_workspace;
+    int m_openings = 0;
     std::atomic<bool> m_forget = false;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;

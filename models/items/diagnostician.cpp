@@ -6,11 +6,12 @@ void Diagnostician::follow(const Snapshot& snapshot) {
     using namespace std::chrono_literals;
     m_revision = snapshot.revision;
     const bool watched = !m_watchers.empty();
+    const Steady::duration cost = snapshot.workIn(m_cost);
     // Time alone makes a ready job old, so an unchanged source is looked at too.
     const Steady::duration pause = m_seenRevision == m_revision && !m_trouble
-                                       ? std::max<Steady::duration>(watched ? 10s : 60s, m_cost * 400)
-                                   : watched ? std::max<Steady::duration>(900ms, m_cost * 40)
-                                             : std::max<Steady::duration>(m_latest ? 4s : 900ms, m_cost * 100);
+                                       ? std::max<Steady::duration>(watched ? 10s : 60s, cost * 400)
+                                   : watched ? std::max<Steady::duration>(900ms, cost * 40)
+                                             : std::max<Steady::duration>(m_latest ? 4s : 900ms, cost * 100);
     if (!m_progress && !m_cancelled && age() >= pause) {
         renew();
     }

@@ -90,12 +90,12 @@ CauseTableModel::CauseTableModel(Session& session, QObject* parent)
     : FilteredTableModel(
           session, session.analyst(),
           {{u"Count"_qs, 10, Qt::AlignRight}, {u"Trend"_qs, 12}, {u"Cause"_qs}, {u"Last"_qs, 11, Qt::AlignRight}},
-          [kept = std::make_shared<std::pair<int, std::optional<CauseTally>>>()](Background::Context& context,
-                                                                                 const Request& request) {
+          [kept = std::make_shared<std::pair<std::pair<int, int>, std::optional<CauseTally>>>()](
+              Background::Context& context, const Request& request) {
               Workspace& workspace = context.workspace();
-              auto& [filterNumber, tally] = *kept;
-              if (std::exchange(filterNumber, request.filterNumber) != request.filterNumber || !tally ||
-                  context.openedAnew()) {
+              auto& [madeFor, tally] = *kept;
+              if (const std::pair wanted(request.filterNumber, context.opening());
+                  std::exchange(madeFor, wanted) != wanted || !tally) {
                   tally.emplace(request.filter);
               }
               std::vector<Row> rows;

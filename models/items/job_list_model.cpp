@@ -100,6 +100,10 @@ JobListModel::JobListModel(Session& session, JobKind kind, QObject* parent)
     m_endsTimer.setSingleShot(true);
     connect(&m_endsTimer, &QTimer::timeout, this, &JobListModel::refreshEnds);
     connect(&session, &Session::updated, this, &JobListModel::followSession);
+    connect(&session, &Session::refreshWanted, this, [this] {
+        m_listedRevision.reset();
+        m_nextListingAt = {};
+    });
 }
 
 void JobListModel::setFilter(Filter filter) {
@@ -166,9 +170,13 @@ void JobListModel::reload() {
     const auto ended = [this, startedAt, noticeable](std::optional<Error> trouble) {
         m_trouble = std::move(trouble);
         m_listing = m_loading = false;
-        // A slow list is read again less often, so that it never keeps the database busy.
-        const Steady::duration cost = Steady::now() - startedAt;
-        m_nextListingAt = Steady::now() + (cost > noticeable ? cost * 100 : cost * 4);
+        m_listedAt = Steady::now();
+        // A slow list is read again less often, so that it never keeps the database busy. A broker's counts cost
+        // nothing, which leaves more for its lists.
+        const bool ofBroker = kind() == JobKind::Waiting && m_session.opened().source.jobsTable.empty();
+        const Steady::duration took = Steady::now() - startedAt;
+        const Steady::duration cost = m_session.snapshot().value_or(Snapshot()).workIn(took, rowCount());
+        m_nextListingAt = Steady::now() + (cost > noticeable ? cost * (ofBroker ? 30 : 100) : cost * 4);
         if (cost > noticeable) {
             m_endsTimer.start(std::chrono::seconds(1));
         }
@@ -205,6 +213,15 @@ void JobListModel::refreshEnds() {
             again();
         },
         [again](const Error&) { again(); });
+}
+
+std::optional<Seconds> JobListModel::outdatedFor() const {
+    constexpr Seconds worthSaying = 10;
+    const auto age = static_cast<Seconds>(toSeconds(Steady::now() - m_listedAt));
+    const bool outdated = !m_listing && !m_loading && !m_stopped && m_listedRevision != revision();
+    return outdated && age >= worthSaying && m_nextListingAt - m_listedAt > std::chrono::seconds(worthSaying)
+               ? std::optional(age)
+               : std::nullopt;
 }
 
 void JobListModel::stop() {
@@ -252,6 +269,9 @@ void JobListModel::followSession() {
     if (!m_listing && !m_stopped && (m_listedRevision != current || m_query.filter.driftsWithTime()) &&
         Steady::now() >= m_nextListingAt) {
         reload();
+    }
+    if (outdatedFor()) {
+        Q_EMIT progressed();
     }
     // Times are relative, so they change each second.
     announceChangedCells();

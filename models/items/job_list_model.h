@@ -31,6 +31,9 @@ public:
     /// From 0 to 1, once a search has taken long enough to notice. It stays 0 where the store cannot tell.
     std::optional<double> progress() const { return m_loading && m_listing ? m_progress : std::nullopt; }
 
+    /// Its age, while the source has changed since and the list is too dear to read again yet.
+    std::optional<Seconds> outdatedFor() const;
+
     /// The list is not yet complete for its filter and order.
     bool isLoading() const { return m_loading; }
     const std::optional<Error>& trouble() const { return m_trouble; }
@@ -74,6 +77,7 @@ private:
     QTimer m_endsTimer;
     std::optional<Error> m_trouble;
     std::optional<std::int64_t> m_listedRevision;
+    Steady::time_point m_listedAt;
     Steady::time_point m_nextListingAt;
 
     /// Rows of an earlier generation are still drawn, until they have been read again.

@@ -55,15 +55,16 @@ void Session::refresh() {
     m_refreshing = m_monitor.run(
         [this](Background::Context& context) {
             Workspace& workspace = context.workspace();
-            if (context.openedAnew()) {
+            const bool reopened = std::exchange(m_takerOpening, context.opening()) != context.opening();
+            if (reopened) {
                 m_taker.forget();
             }
-            return std::pair(m_taker.take(workspace), context.openedAnew());
+            return std::pair(m_taker.take(workspace), reopened);
         },
         [this, startedAt](std::pair<Snapshot, bool> taken) {
             m_snapshotCost = m_trouble ? m_snapshotCost : Steady::now() - startedAt;
             accept(std::move(taken.first), taken.second);
-            scheduleRefresh(m_snapshotCost);
+            scheduleRefresh(m_snapshot->workIn(m_snapshotCost));
         },
         [this](const Error& error) {
             m_trouble = error;

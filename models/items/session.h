@@ -27,6 +27,10 @@ public:
     /// Why the snapshot is stale; empty while all is well.
     const std::optional<Error>& trouble() const { return m_trouble; }
     void refresh();
+    void refreshEverything() {
+        Q_EMIT refreshWanted();
+        refresh();
+    }
 
     /// For reads that may take seconds, and for those that a person is waiting on.
     Background& scanner() { return m_scanner; }
@@ -62,6 +66,8 @@ public:
 Q_SIGNALS:
     /// A snapshot was taken, or could not be.
     void updated();
+    /// The user has asked for it, so lists need not spare the source.
+    void refreshWanted();
     void lockChanged();
     void trafficDispatched(const std::vector<qs::Dispatched>& receipts);
 
@@ -78,6 +84,7 @@ private:
     Trend m_trend;
     /// Used on the monitor's thread alone.
     SnapshotTaker m_taker;
+    int m_takerOpening = 0;
     /// When the monitor last looked for the tables, and the revision then.
     Steady::time_point m_openedAt;
     std::int64_t m_revisionAtOpening = 0;

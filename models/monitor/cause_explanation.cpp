@@ -29,7 +29,7 @@ bool usesOverlapLock(const Payload& payload, const std::vector<Lock>& locks, con
 std::string explainTooManyAttempts(Workspace& workspace, const Examples& examples) {
     const DecodedJob& newest = examples.front();
     const JobOptions options = readJobOptions(newest.payload().envelope, "maxTries");
-    const Seconds retryAfter = workspace.settings().retryAfter;
+    const Seconds retryAfter = workspace.settings().retryAfterOf(cat(newest.row().failure->connection, ':'));
     const std::string start = "The job did not throw: it was failed as it was taken";
     if (options.retryUntil) {
         return cat(start, ", because its retryUntil had passed, ", words::exact(*options.retryUntil),

@@ -59,7 +59,8 @@ void JobChecks::see(const DecodedJob& job) {
     }
     if (timeout == 0 || timeout >= settings.retryAfterOf(row.queue)) {
         ++m_longRunners
-              .try_emplace(std::string(php::shortClass(glance::displayName(job))), LongRunner{row.id, *timeout})
+              .try_emplace(std::string(php::shortClass(glance::displayName(job))),
+                           LongRunner{row.id, *timeout, settings.retryAfterOf(row.queue)})
               .first->second.jobs;
     }
 }
@@ -160,7 +161,7 @@ void JobChecks::finish() {
             return Finding{cat(runner.first),
                            cat(name, " (", words::count(runner.jobs, "job"), ") has ",
                                runner.timeout == 0 ? "no timeout" : "a timeout of " + words::span(runner.timeout),
-                               ", and retry_after is ", words::span(m_workspace.settings().retryAfter), '.')};
+                               ", and retry_after is ", words::span(runner.retryAfter), '.')};
         });
     }
 }

@@ -22,6 +22,7 @@ private:
     struct LongRunner {
         JobId first = 0;
         Seconds timeout = 0;
+        Seconds retryAfter = 0;
         std::int64_t jobs = 0;
     };
 

@@ -38,7 +38,7 @@ void QueueChecks::see(const DecodedJob& job) {
         return;
     }
     const UnixTime since =
-        Moment{job.now(), m_workspace.settings().retryAfter}.claimableAt(row.reservedAt, row.availableAt);
+        Moment{job.now(), m_workspace.settings().retryAfterOf(row.queue)}.claimableAt(row.reservedAt, row.availableAt);
     ++watch.due;
     watch.dueSince = std::min(watch.dueSince.value_or(since), since);
     if (watch.head.size() < watchedHead) {

@@ -50,10 +50,15 @@ std::optional<JobId> countInto(JobList* list, const Moment& moment, CountsByQueu
 
 std::chrono::milliseconds pauseAfterSnapshot(Steady::duration cost) {
     using namespace std::chrono_literals;
-    // What a distant server takes beyond its work is mostly round trips, so a little is free.
-    constexpr auto free = 20ms;
     return std::chrono::duration_cast<std::chrono::milliseconds>(
-        std::clamp<Steady::duration>((cost - free) * 30, 1s - cost, 5min));
+        std::clamp<Steady::duration>(cost * 30, 1s - cost, 5min));
+}
+
+Steady::duration Snapshot::workIn(Steady::duration took, std::int64_t otherRows) const {
+    constexpr std::chrono::microseconds mostPerRow(30);
+    const std::int64_t rows =
+        total.waiting() + total.failed + unfinishedBatches.value_or(0) + heldLocks.value_or(0) + otherRows;
+    return std::min<Steady::duration>(took, mostPerRow * (rows + 100));
 }
 
 const Snapshot& SnapshotTaker::take(Workspace& workspace) {

@@ -25,6 +25,9 @@ struct Snapshot {
     std::optional<Seconds> oldestWait(const QueueCounts& counts) const {
         return counts.waitingSince ? std::optional(at - *counts.waitingSince) : std::nullopt;
     }
+    /// How much of the time that a read took can have been work on this many rows. The rest was waiting, for a lock
+    /// or a distant server, and is no reason to read less often.
+    Steady::duration workIn(Steady::duration took, std::int64_t otherRows = 0) const;
 };
 
 /// A second in all, unless counting would then take more than a thirtieth of the database's time.

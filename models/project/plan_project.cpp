@@ -270,8 +270,11 @@ SourcePlan planProject(const SourceRequest& request, const SharedTunnel& tunnel,
             throw Error("A project on a server is read through its PHP.",
                         "Allow that, or open its database by URL, with the same SSH host.");
         }
-        // A login starts in the home folder. The dot keeps a name from being read as an option.
         const std::string& path = request.location;
+        if (path.size() > 1 && path[0] == '~' && path[1] != '/') {
+            throw Error("Another user's home folder cannot be named with ~.", "Give the project's whole path.");
+        }
+        // A login starts in the home folder. The dot keeps a name from being read as an option.
         return ProjectPlanner(request, path.starts_with('/') ? path : '.' + path.substr(path.empty() ? 0 : 1), tunnel,
                               stop)
             .plan();

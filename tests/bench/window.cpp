@@ -65,7 +65,7 @@ private:
 };
 
 void until(const std::function<bool()>& condition) {
-    for (const auto deadline = Steady::now() + 8min; !condition();
+    for (const auto deadline = Steady::now() + 5min; !condition();
          QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
         if (Steady::now() > deadline) {
             throw Error("The window did not get there.");
@@ -161,10 +161,13 @@ private:
             QTest::keyClick(&list(), Qt::Key_A, Qt::ControlModifier);
             m_window->repaint();
         });
-        say("Window: show a new job", words::elapsed(step("refresh", [&, before = model().rowCount()] {
-                const std::jthread dispatcher([this] { queueEmptyJobs(1); });
-                until([&] { return model().rowCount() > before; });
-            })));
+        // A long list of a broker shows it only with its next whole read.
+        if (m_request.phpCommand.empty() || model().rowCount() < 100'000) {
+            say("Window: show a new job", words::elapsed(step("refresh", [&, before = model().rowCount()] {
+                    const std::jthread dispatcher([this] { queueEmptyJobs(1); });
+                    until([&] { return model().rowCount() > before; });
+                })));
+        }
         list().clearSelection();
         Steady::duration slowest{};
         for (const int column : {1, 2, 3, 4, 5, 0}) {

@@ -116,6 +116,32 @@ private Q_SLOTS:
         }
     }
 
+    void onlyWorkOnRowsSlowsTheRefresh() {
+        using namespace std::chrono_literals;
+        const auto pauseAt = [](std::int64_t jobs, Steady::duration took) {
+            return pauseAfterSnapshot(Snapshot{.total = {.ready = jobs}}.workIn(took)).count();
+        };
+        QCOMPARE(pauseAt(1'000'000, 500ms), 15'000);
+        QCOMPARE(pauseAt(1'000'000, 0ms), 1000);
+        QCOMPARE(pauseAt(100, 5s), 994);
+    }
+
+    void aLongSearchKeepsItsOrderAndStopsWhenAsked() {
+        const Database database;
+        database.dispatch({scripted("hit"), scripted("miss")});
+        database.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9999) INSERT INTO "
+                       "jobs (queue, payload, attempts, available_at, created_at) "
+                       "SELECT queue, payload, 0, 1, 1 FROM n, (SELECT * FROM jobs) j ORDER BY i, j.id");
+        const auto workspace = database.workspace();
+        std::vector<JobId> expected(10'000);
+        std::ranges::generate(expected, [id = JobId{-1}]() mutable { return id += 2; });
+        QVERIFY(listIds(*workspace, {.filter = Filter("arg.label:hit")}) == expected);
+        int visits = 0;
+        forEachMatch(*workspace, JobKind::Waiting, Filter("arg.label:hit"), {.progress = [](double) {}},
+                     [&](const DecodedJob&) { return ++visits < 7000; });
+        QCOMPARE(visits, 7000);
+    }
+
     void aShiftFindsEveryRowThatRemains() {
         Dice dice(8);
         for (int round = 0; round < 2000; ++round) {

@@ -1,5 +1,7 @@
 #include "stores/redis/job_reader.h"
 
+#include <absl/container/btree_set.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -44,7 +46,7 @@ std::uint32_t Sightings::startScan() {
 
 void Sightings::endWholeScan(std::uint32_t number, Steady::time_point start) {
     const std::scoped_lock lock(m_mutex);
-    std::erase_if(m_byId, [&](const auto& item) { return item.second.scanNumber < number; });
+    absl::erase_if(m_byId, [&](const auto& item) { return item.second.scanNumber < number; });
     m_pace.noteSearchSince(start);
 }
 
@@ -109,7 +111,7 @@ private:
     QueueKeys& m_keys;
     Sightings& m_sightings;
     const SliceVisitor& m_visit;
-    std::unordered_set<JobId> m_seen;
+    absl::btree_set<JobId> m_seen;
 };
 
 void JobReader::scan(const Scan& scan, const SliceVisitor& visit) {

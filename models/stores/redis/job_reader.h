@@ -2,6 +2,8 @@
 
 #include "stores/redis/queue_keys.h"
 
+#include <absl/container/btree_map.h>
+
 #include <mutex>
 #include <unordered_map>
 
@@ -31,7 +33,8 @@ public:
 private:
     std::mutex m_mutex;
     std::set<std::string> m_queues;
-    std::unordered_map<JobId, Sighting> m_byId;
+    /// A B-tree takes much less memory than a hash table, and never doubles.
+    absl::btree_map<JobId, Sighting> m_byId;
     /// The highest turn in each queue's list.
     std::map<const std::string*, std::int64_t> m_lastTurns;
     std::uint32_t m_scanNumber = 0;
