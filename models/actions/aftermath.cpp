@@ -111,7 +111,7 @@ void Aftermath::noteChain(const Payload& payload) {
 }
 
 void Aftermath::settle(const std::string& batchId, std::int64_t jobs, const std::set<std::string>& uuids,
-                        Change& change) {
+                       Change& change) {
     auto before =
         m_preview && m_batches.contains(batchId) ? m_batches.at(batchId) : m_workspace.requireBatches().find(batchId);
     if (!before || (m_kind == JobKind::Failed && before->finishedAt)) {

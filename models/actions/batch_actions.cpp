@@ -1,8 +1,8 @@
 #include "actions/batch_actions.h"
 
 #include "actions/action_run.h"
-#include "actions/interrupted.h"
 #include "actions/aftermath.h"
+#include "actions/interrupted.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "queue/batch_census.h"

@@ -14,7 +14,7 @@ Action deletion(JobKind kind, std::vector<JobId> ids, bool settles) {
         Workspace& workspace = run.workspace;
         JobList& list = workspace.requireList(kind);
         Aftermath aftermath(workspace, kind, settles ? std::span(run.action.ids) : std::span<const JobId>(),
-                              run.isPreview());
+                            run.isPreview());
         run.forEachChunk(kind, run.action.ids, [&](std::vector<Job>& rows) {
             const Moment moment = workspace.moment();
             run.skipWhere(rows, [&](const Job& row) {

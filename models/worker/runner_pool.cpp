@@ -136,7 +136,8 @@ std::vector<std::optional<RunningJob>> RunnerPool::activity() {
 /// Nor must one after a forced stop, which would only cost it an attempt.
 bool RunnerPool::hasJobToStart() const {
     const Attempt* next = m_waiting.empty() ? nullptr : m_waiting.front().get();
-    return next && !hasWaitedTooLong(*next, Steady::now()) && (!m_abort.stop_requested() || next->task->needsFreeRunner()) &&
+    return next && !hasWaitedTooLong(*next, Steady::now()) &&
+           (!m_abort.stop_requested() || next->task->needsFreeRunner()) &&
            (next->lane <= std::min(m_urgentReported, m_urgentTaken) || next->task->needsFreeRunner());
 }
 
