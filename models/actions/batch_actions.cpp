@@ -104,20 +104,21 @@ Action repairBatchesAction(std::vector<std::string> ids) {
 }
 
 Action deleteBatchesAction(std::vector<std::string> ids) {
-    return batchAction(
-        "batch delete", {"delete", "Deleting", "Deleted"}, "Their failed jobs stay.", std::move(ids),
-        [](ActionRun& run) {
-            const auto byId = countedById(run.workspace, run.action.names);
-            forEachBatch(run, [&](Batch batch, Change& change) -> Objection {
-                if (const auto counted = byId.find(batch.id); counted == byId.end() || counted->second.queued > 0) {
-                    return "It still has jobs on a queue, which would look for it.";
-                } else if (!counted->second.unknown.empty() && !batch.finishedAt && batch.waitingJobs() > 0) {
-                    return "It may still have jobs on a queue. " + counted->second.unknown;
-                }
-                change.removedBatches.push_back(std::move(batch));
-                return std::nullopt;
-            });
-        });
+    return batchAction("batch delete", {"delete", "Deleting", "Deleted"}, "Their failed jobs stay.", std::move(ids),
+                       [](ActionRun& run) {
+                           const auto byId = countedById(run.workspace, run.action.names);
+                           forEachBatch(run, [&](Batch batch, Change& change) -> Objection {
+                               const auto counted = byId.find(batch.id);
+                               if (counted == byId.end() || counted->second.queued > 0) {
+                                   return "It still has jobs on a queue, which would look for it.";
+                               }
+                               if (!counted->second.unknown.empty() && !batch.finishedAt && batch.waitingJobs() > 0) {
+                                   return "It may still have jobs on a queue. " + counted->second.unknown;
+                               }
+                               change.removedBatches.push_back(std::move(batch));
+                               return std::nullopt;
+                           });
+                       });
 }
 
 std::vector<JobId> failuresOfBatches(Workspace& workspace, const std::vector<std::string>& ids) {

@@ -38,6 +38,7 @@ void lookAgain(Workspace& workspace, const std::vector<LinkedLock*>& locks, cons
     // All locks take part, because the others show which argument a class's ids come from.
     LockLinker linker(workspace.settings(), locks.empty() ? std::vector<Lock>() : readLocks(workspace));
     std::vector<Batch> unchanged;
+    unchanged.reserve(batches.size());
     for (const CountedBatch* counted : batches) {
         unchanged.push_back(counted->batch);
     }
@@ -185,7 +186,8 @@ Diagnosis diagnose(Workspace& workspace, Diagnosis::Scope scope, const OnProgres
                 jobChecks.see(job);
                 queueChecks.see(job);
             }
-            if (++seen % rowsPerReport == 0 && progress && !progress(seen)) {
+            ++seen;
+            if (seen % rowsPerReport == 0 && progress && !progress(seen)) {
                 throw Cancelled();
             }
         });

@@ -17,6 +17,16 @@ Finding aboutJob(const DecodedJob& job, const std::string& evidence) {
     return {cat(job.row().id), cat(shortNameOf(job.payload()), " on ", job.row().queue, ' ', evidence)};
 }
 
+Finding aboutCopy(const DecodedJob& kept, const Job& copy, bool sameArguments) {
+    Finding finding = aboutJob(kept, cat("has the uuid ", kept.uuid(), " as job ", kept.row().id, " and as ",
+                                         copy.failure ? "failed job " : "job ", copy.id,
+                                         sameArguments ? "." : ", with other arguments."));
+    finding.subject = cat(copy.failure ? kept.row().id : copy.id);
+    const std::string row = cat("SOURCE ", copy.failure ? "failed " : "job ", copy.id);
+    finding.command = sameArguments ? cat("delete ", row, " --copies") : "show " + row;
+    return finding;
+}
+
 /// Whether earlier attempts ended as this one did. A release would have given the job a new row.
 bool hasCrashedBefore(const DecodedJob& job, Seconds retryAfter) {
     const Job& row = job.row();
@@ -128,15 +138,7 @@ void JobChecks::reportTwins() {
                 return;
             }
             const bool same = php::encodeJson(payload.envelope["data"]) == data;
-            m_problems.add("duplicate-uuid", [&] {
-                Finding finding = aboutJob(kept, cat("has the uuid ", kept.uuid(), " as job ", kept.row().id,
-                                                     " and as ", copy.failure ? "failed job " : "job ", copy.id,
-                                                     same ? "." : ", with other arguments."));
-                finding.subject = cat(copy.failure ? kept.row().id : copy.id);
-                finding.command = same ? cat("delete SOURCE ", copy.failure ? "failed " : "job ", copy.id, " --copies")
-                                       : cat("show SOURCE ", copy.failure ? "failed " : "job ", copy.id);
-                return finding;
-            });
+            m_problems.add("duplicate-uuid", [&] { return aboutCopy(kept, copy, same); });
             if (same) {
                 copies.push_back(copy.id);
             }

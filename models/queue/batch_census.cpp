@@ -19,7 +19,7 @@ std::int64_t linksInBatch(const Payload& payload) {
 BatchCensus::BatchCensus(std::vector<Batch> batches) : m_firstClass(batches.size()) {
     for (Batch& batch : batches) {
         m_byId.emplace(batch.id, m_batches.size());
-        std::ranges::sort(m_batches.emplace_back(CountedBatch{batch}).batch.failedUuids);
+        std::ranges::sort(m_batches.emplace_back(CountedBatch{std::move(batch)}).batch.failedUuids);
     }
 }
 

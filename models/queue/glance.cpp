@@ -23,8 +23,11 @@ std::optional<std::string> plainString(std::string_view bytes) {
     std::string text(bytes.substr(0, bytes.find('"')));
     auto kept = text.begin();
     for (auto byte = text.begin(); byte != text.end(); *kept++ = *byte++) {
-        if (*byte == '\\' && (++byte == text.end() || *byte != '\\')) {
-            return std::nullopt;
+        if (*byte == '\\') {
+            ++byte;
+            if (byte == text.end() || *byte != '\\') {
+                return std::nullopt;
+            }
         }
     }
     text.erase(kept, text.end());
