@@ -132,10 +132,8 @@ Sidebar::Sidebar(Session& session)
     connect(&session, &Session::updated, this, &Sidebar::showCounts);
     connect(&session.diagnostician(), &Diagnostician::updated, this, [this] {
         if (const auto& diagnosis = m_session.diagnostician().latest()) {
-            const bool hasError =
-                !diagnosis->problems.empty() && diagnosis->problems.front().kind->severity == Severity::Error;
             m_buttons.at(static_cast<std::size_t>(PageId::Problems))
-                ->setCount(std::ssize(diagnosis->problems), hasError ? Tone::Bad : Tone::Warning);
+                ->setCount(std::ssize(diagnosis->problems), diagnosis->hasError() ? Tone::Bad : Tone::Warning);
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include "actions/dispatch.h"
 #include "base/text.h"
+#include "project/trouble.h"
 #include "views/dialogs/dispatch_dialog.h"
 #include "views/pages/batches_page.h"
 #include "views/pages/history_page.h"
@@ -49,6 +50,13 @@ SourceView::SourceView(OpenedSource opened, PageId firstPage)
     connect(&m_session, &Session::updated, this, &SourceView::showTrouble);
     connect(&m_alerts, &SourceAlerts::linkFollowed, this, &SourceView::follow);
     connect(&m_worker, &WorkerControl::failed, m_banner, &Banner::sayError);
+    const auto refusal = [this] { return toQString(troubleWith([this] { m_session.requireUnlocked(); })); };
+    connect(&m_session, &Session::lockChanged, m_banner, [this, refusal, before = refusal()]() mutable {
+        // Any other message stays, for it may offer Cancel or Undo.
+        if (std::exchange(before, refusal()) == m_banner->text() && !m_session.isLocked()) {
+            m_banner->hide();
+        }
+    });
     if (const std::vector<std::string>& said = m_session.opened().source.notices; !said.empty()) {
         notices->say(Tone::Warning, join(said, "\n"));
     }
@@ -71,7 +79,7 @@ void SourceView::showPage(PageId id) {
     m_currentPage = id;
     m_pages->setCurrentWidget(&page(id));
     m_sidebar->markPage(id);
-    m_topBar->showPage(QLatin1String(infoOf(id).title), page(id).searchHint(), page(id).query());
+    m_topBar->showPage(QLatin1String(infoOf(id).title), page(id));
     m_queryBanner->hide();
     page(id).setFocus();
 }

@@ -2,24 +2,12 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "views/pages/page.h"
 #include "views/search_box.h"
-#include "views/source_view.h"
 #include "views/theme.h"
 #include "views/widgets/ancestor.h"
 
 namespace qs {
-namespace {
-
-Filter::Rows rowsSearchedOn(PageId page) {
-    if (page == PageId::Jobs || page == PageId::Failed) {
-        return Filter::Rows::Jobs;
-    }
-    return page == PageId::Batches ? Filter::Rows::Batches
-           : page == PageId::Locks ? Filter::Rows::Locks
-                                   : Filter::Rows::Text;
-}
-
-} // namespace
 
 TopBar::TopBar(Session& session, WorkerControl& worker)
     : m_session(session),
@@ -63,12 +51,11 @@ TopBar::TopBar(Session& session, WorkerControl& worker)
     showWorker();
 }
 
-void TopBar::showPage(const QString& title, const QString& searchHint, const std::string& query) {
+void TopBar::showPage(const QString& title, const Page& page) {
+    const QString searchHint = page.searchHint();
     m_title->setText(title);
     m_search->setPlaceholderText(searchHint.isEmpty() ? u"Search jobs"_qs : searchHint);
-    const auto* view = ancestorOf<SourceView>(this);
-    m_search->showQuery(query,
-                        searchHint.isEmpty() || !view ? Filter::Rows::Jobs : rowsSearchedOn(view->currentPage()));
+    m_search->showQuery(page.query(), page.searchedRows());
 }
 
 void TopBar::focusSearch() {

@@ -5,6 +5,7 @@
 
 namespace qs {
 
+class Page;
 class SearchBox;
 
 /// The page's title, the search box, the data's age and the worker's buttons.
@@ -14,7 +15,7 @@ class TopBar : public QFrame {
 public:
     TopBar(Session& session, WorkerControl& worker);
 
-    void showPage(const QString& title, const QString& searchHint, const std::string& query);
+    void showPage(const QString& title, const Page& page);
     void focusSearch();
     void startOrStopWorker() { m_startStop->click(); }
     void pauseOrResumeWorker() { m_pause->click(); }

@@ -14,7 +14,7 @@ namespace {
 
 int listConnections(const Invocation& invocation) {
     const std::vector<SourceRequest> connections = savedConnections();
-    terminal::Table table({{"Name"}, {"Colour"}, {"Access"}, {"Source"}, {"Secrets"}});
+    terminal::Table table({{"NAME"}, {"COLOUR"}, {"ACCESS"}, {"SOURCE"}, {"SECRETS"}});
     for (const SourceRequest& connection : connections) {
         if (invocation.wantsJson()) {
             terminal::print(connectionJson(connection));

@@ -1,8 +1,11 @@
 #include "app/commands/list_output.h"
+#include "app/help.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "monitor/diagnosis.h"
+#include "monitor/listing.h"
 #include "php/json.h"
+#include "project/location.h"
 
 namespace qs {
 namespace {
@@ -16,7 +19,34 @@ std::string findingJson(const Problem& problem, const Finding& finding) {
     return json.key("fix").string(problem.fixFor(finding)).key("count").integer(problem.count).endObject().take();
 }
 
-void printProblem(const Problem& problem, std::span<const Finding> findings) {
+/// The source as it was given, so that a fix can be pasted. A URL that may hold a secret is not repeated.
+std::vector<std::string> sourceArguments(const Invocation& invocation) {
+    const std::string location = invocation.arguments().front();
+    const bool repeatable = isUrl(location) ? storableLocation(location) == location : !location.starts_with('-');
+    std::vector<std::string> arguments{repeatable ? location : "SOURCE"};
+    for (const QCommandLineOption& option : commonOptions()) {
+        const std::string name = option.names().last().toStdString();
+        // Either of these two would have the fix refused.
+        if (invocation.has(name.c_str()) && name != "read-only" && name != "now") {
+            arguments.push_back(flagOf(option));
+            if (!option.valueName().isEmpty()) {
+                arguments.push_back(invocation.text(name.c_str()).value_or(""));
+            }
+        }
+    }
+    return arguments;
+}
+
+bool hasFailures(Workspace& workspace) {
+    bool found = false;
+    forEachMatch(workspace, JobKind::Failed, Filter(), {}, [&](const DecodedJob&) {
+        found = true;
+        return false;
+    });
+    return found;
+}
+
+void printProblem(const Problem& problem, std::span<const Finding> findings, const std::vector<std::string>& source) {
     constexpr std::size_t shown = 10;
     const ProblemKind& kind = *problem.kind;
     terminal::Table({{""}, {""}, {""}})
@@ -31,7 +61,7 @@ void printProblem(const Problem& problem, std::span<const Finding> findings) {
         all > std::int64_t{shown}) {
         terminal::print(cat("  - and ", words::number(all - std::int64_t{shown}), " more"));
     }
-    terminal::print(cat("  ", kind.explanation, "\n  ", printable(problem.fixFor(findings.front())), '\n'));
+    terminal::print(cat("  ", kind.explanation, "\n  ", printable(problem.fixFor(findings.front(), source)), '\n'));
 }
 
 int runDoctor(const Invocation& invocation) {
@@ -54,11 +84,13 @@ int runDoctor(const Invocation& invocation) {
             std::ranges::for_each(findings,
                                   [&](const Finding& finding) { terminal::print(findingJson(problem, finding)); });
         } else if (!findings.empty()) {
-            printProblem(problem, findings);
+            printProblem(problem, findings, sourceArguments(invocation));
         }
     }
     if (!gravest && !invocation.wantsJson()) {
-        terminal::print("No problems found.");
+        terminal::print(
+            cat("No problems found.",
+                hasFailures(*workspace) ? " There are failed jobs, which `queuescope causes` groups by cause." : ""));
     }
     return gravest == Severity::Error ? 1 : 0;
 }

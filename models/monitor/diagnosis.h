@@ -17,6 +17,7 @@ struct Diagnosis {
     /// How long it stood still for its second looks.
     Steady::duration waited{};
 
+    bool hasError() const { return !problems.empty() && problems.front().kind->severity == Severity::Error; }
     /// What the batch's state means.
     std::string explain(const Batch& batch) const;
     /// The batch beside its rows, if it has not changed since they were counted.

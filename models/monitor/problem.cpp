@@ -72,8 +72,7 @@ std::string shellWord(const std::string& text) {
     const auto isPlain = [](char byte) {
         return std::isalnum(static_cast<unsigned char>(byte)) != 0 || contains("-_.:/", {&byte, 1});
     };
-    const std::string word = !text.empty() && std::ranges::all_of(text, isPlain) ? text : shellQuoted(text);
-    return text.starts_with('-') ? "-- " + word : word;
+    return !text.empty() && std::ranges::all_of(text, isPlain) ? text : shellQuoted(text);
 }
 
 } // namespace
@@ -91,12 +90,18 @@ std::vector<Finding> Problem::matching(const Filter& filter) const {
     return found;
 }
 
-std::string Problem::fixFor(const Finding& finding) const {
+std::string Problem::fixFor(const Finding& finding, const std::vector<std::string>& source) const {
     if (kind->command.empty() || fixes.empty()) {
         return std::string(kind->advice);
     }
-    return cat(kind->advice, " Run: queuescope ",
-               finding.command.empty() ? cat(kind->command, ' ', shellWord(finding.subject)) : finding.command);
+    constexpr std::string_view placeholder = "SOURCE";
+    std::vector<std::string> arguments(source.size());
+    std::ranges::transform(source, arguments.begin(), shellWord);
+    std::string command = finding.command.empty() ? cat(kind->command, finding.subject.starts_with('-') ? " -- " : " ",
+                                                        shellWord(finding.subject))
+                                                  : finding.command;
+    command.replace(command.find(placeholder), placeholder.size(), join(arguments, " "));
+    return cat(kind->advice, " Run: queuescope ", command);
 }
 
 void Problems::add(std::string_view code, const std::function<Finding()>& describe) {

@@ -47,7 +47,8 @@ struct Problem {
 
     std::vector<Finding> matching(const Filter& filter) const;
     /// The advice, with the command for that finding.
-    std::string fixFor(const Finding& finding) const;
+    /// Its command names the source by these arguments.
+    std::string fixFor(const Finding& finding, const std::vector<std::string>& source = {"SOURCE"}) const;
 };
 
 class Problems {

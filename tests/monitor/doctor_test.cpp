@@ -68,6 +68,21 @@ private Q_SLOTS:
         COMPARE_TEXT(app.runs(), "job-first");
     }
 
+    void aPrintedFixRunsAsItStands() {
+        const Database database;
+        database.addFailures(1);
+        queuescope({"pause", database.path(), "mail", "--cache-prefix", "it's"});
+        const std::string report = queuescope({"doctor", database.path(), "--cache-prefix", "it's", "--read-only"}).out;
+        const std::string fix =
+            cat("queuescope resume ", database.path(), " --cache-prefix ", shellQuoted("it's"), " mail\n");
+        VERIFY_CONTAINS(report, fix);
+        QCOMPARE(queuescope({"resume", database.path(), "--cache-prefix", "it's", "mail"}).status, 0);
+        const Words doctor{"doctor", database.path(), "--cache-prefix", "it's"};
+        VERIFY_CONTAINS(queuescope(doctor).out, "No problems found. There are failed jobs");
+        database.query("DELETE FROM failed_jobs");
+        COMPARE_TEXT(queuescope(doctor).out, "No problems found.\n");
+    }
+
     void aLockIsNoOrphanWhileItsHolderMayBeOutOfSight() {
         const Database database;
         database.query(

@@ -105,6 +105,9 @@ private Q_SLOTS:
         window->click("goHorizon");
         QTRY_VERIFY(contains(window->columnText("horizonCompleted", 1), "good"));
         QTRY_COMPARE(window->find<TableView>("supervisors").placeholder().title, u"Horizon is not running"_qs);
+        window->type("search", u"class:ScriptedJob"_qs);
+        QTest::keyClick(&window->find("search"), Qt::Key_Return);
+        QVERIFY(!window->find("search").property("wrong").toBool());
         window->find<QTabWidget>("horizonLists").setCurrentIndex(1);
         window->clickRow("horizonFailed", 0);
         window->find("failedPage");

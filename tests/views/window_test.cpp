@@ -261,7 +261,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.textOf("banner"), "locked");
         window.click("startStop");
         COMPARE_TEXT(window.textOf("startStop"), "Start");
+        window.click("goProblems");
+        QTRY_VERIFY(window.find("noProblems").accessibleDescription().contains(u"has 1 failed job"));
+        window.click("goFailed");
+        QVERIFY(window.visible("banner"));
         window.click("padlock");
+        QVERIFY(!window.visible("banner"));
         window.click("retry");
         QTRY_COMPARE(database.query("SELECT count(*) FROM jobs"), "1");
     }

@@ -59,9 +59,7 @@ QString SourceAlerts::summary() const {
 
 bool SourceAlerts::needsAttention() const {
     const auto& diagnosis = m_session.diagnostician().latest();
-    const bool hasError =
-        diagnosis && !diagnosis->problems.empty() && diagnosis->problems.front().kind->severity == Severity::Error;
-    return m_watch && (m_unseen || hasError || m_session.trouble());
+    return m_watch && (m_unseen || (diagnosis && diagnosis->hasError()) || m_session.trouble());
 }
 
 void SourceAlerts::open() {

@@ -19,10 +19,11 @@ public:
     BatchesPage(Session& session, ActionRunner& runner);
 
     QString searchHint() const override { return u"Search a name, an id, state:running"_qs; }
+    Filter::Rows searchedRows() const override { return Filter::Rows::Batches; }
     void arrive(const Destination& destination) override;
 
 protected:
-    void applyQuery() override { m_batches->setFilter(parseQuery(query(), Filter::Rows::Batches)); }
+    void applyQuery() override { m_batches->setFilter(parseQuery()); }
     void setActive(bool active) override;
 
 private:

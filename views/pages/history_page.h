@@ -16,9 +16,10 @@ public:
     HistoryPage(Session& session, ActionRunner& runner);
 
     QString searchHint() const override { return u"Search an action or a job's class"_qs; }
+    Filter::Rows searchedRows() const override { return Filter::Rows::Text; }
 
 protected:
-    void applyQuery() override { m_entries->setFilter(parseQuery(query(), Filter::Rows::Text)); }
+    void applyQuery() override { m_entries->setFilter(parseQuery()); }
     void setActive(bool active) override { m_entries->setActive(active); }
 
 private:

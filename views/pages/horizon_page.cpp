@@ -38,7 +38,7 @@ HorizonPage::HorizonPage(Session& session)
 }
 
 void HorizonPage::applyQuery() {
-    const Filter filter = parseQuery(query(), Filter::Rows::Jobs);
+    const Filter filter = parseQuery();
     std::ranges::for_each(m_lists, [&](const auto& list) { list.first->setFilter(filter); });
 }
 

@@ -77,7 +77,7 @@ void JobsPage::arrive(const Destination& destination) {
 }
 
 void JobsPage::applyQuery() {
-    parseQuery(query(), Filter::Rows::Jobs);
+    parseQuery();
     m_appliedQuery = query();
     applyFilters();
 }

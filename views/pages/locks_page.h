@@ -17,10 +17,11 @@ public:
     LocksPage(Session& session, ActionRunner& runner);
 
     QString searchHint() const override { return u"Search a key, kind:unique, state:orphan"_qs; }
+    Filter::Rows searchedRows() const override { return Filter::Rows::Locks; }
     void arrive(const Destination& destination) override;
 
 protected:
-    void applyQuery() override { m_locks->setFilter(parseQuery(query(), Filter::Rows::Locks)); }
+    void applyQuery() override { m_locks->setFilter(parseQuery()); }
     void setActive(bool active) override;
 
 private:

@@ -14,6 +14,8 @@ class Page : public QWidget {
 public:
     /// The hint of the search box. Empty when the page has nothing to search, and typing leads to Jobs.
     virtual QString searchHint() const { return {}; }
+    /// Decides which qualifiers the search box suggests and accepts.
+    virtual Filter::Rows searchedRows() const { return Filter::Rows::Jobs; }
     const std::string& query() const { return m_query; }
     /// Throws Error for a wrong query.
     void search(const std::string& query) {
@@ -41,9 +43,9 @@ protected:
     void showEvent(QShowEvent* /*event*/) override { setActive(true); }
     void hideEvent(QHideEvent* /*event*/) override { setActive(false); }
 
-    static Filter parseQuery(const std::string& query, Filter::Rows rows) {
-        Filter filter(query);
-        filter.requireSuitedTo(rows);
+    Filter parseQuery() const {
+        Filter filter(m_query);
+        filter.requireSuitedTo(searchedRows());
         return filter;
     }
 

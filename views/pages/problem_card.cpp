@@ -1,4 +1,5 @@
 #include "views/pages/problem_card.h"
+#include "queue/filter.h"
 
 #include "base/text.h"
 #include "base/words.h"
@@ -16,9 +17,7 @@ Destination destinationOf(SubjectKind kind, const std::string& subject) {
     case SubjectKind::Batch:
         return {.page = PageId::Batches, .query = Filter::term("batch", subject)};
     case SubjectKind::Lock:
-        return {.page = PageId::Locks,
-                .query = cat('"', toQString(subject).replace(u'"', u"\"\""_qs).toStdString(), '"'),
-                .selectFirst = true};
+        return {.page = PageId::Locks, .query = Filter::quoted(subject), .selectFirst = true};
     default:
         return Destination::jobsIn(subject == "*" ? std::nullopt : std::optional(subject), {});
     }

@@ -9,6 +9,17 @@
 #include <QStackedLayout>
 
 namespace qs {
+namespace {
+
+/// Failures are no finding, but a flood of them must not pass for a healthy queue.
+Placeholder allClear(std::int64_t failures) {
+    const std::string detail = cat(
+        "Workers, reservations, payloads, locks and batches are checked while this source is open.",
+        failures > 0 ? cat("\nThe Failed page has ", words::count(failures, "failed job"), ", grouped by cause.") : "");
+    return {u"check"_qs, u"No problems found"_qs, toQString(detail), Tone::Good};
+}
+
+} // namespace
 
 ProblemsPage::ProblemsPage(Session& session, ActionRunner& runner)
     : m_session(session),
@@ -41,7 +52,7 @@ ProblemsPage::ProblemsPage(Session& session, ActionRunner& runner)
 }
 
 void ProblemsPage::applyQuery() {
-    m_filter = parseQuery(query(), Filter::Rows::Text);
+    m_filter = parseQuery();
     showProblems();
 }
 
@@ -78,12 +89,9 @@ void ProblemsPage::showProblems() {
     if (!diagnosis || doctor.trouble()) {
         m_placeholder->set(Placeholder::unread(doctor.trouble()));
     } else {
-        m_placeholder->set(
-            diagnosis->problems.empty()
-                ? Placeholder{u"check"_qs, u"No problems found"_qs,
-                              u"Workers, reservations, payloads, locks and batches are checked while this source is open."_qs,
-                              Tone::Good}
-                : Placeholder::noMatch(u"problems"_qs));
+        m_placeholder->set(diagnosis->problems.empty()
+                               ? allClear(m_session.snapshot() ? m_session.snapshot()->total.failed : 0)
+                               : Placeholder::noMatch(u"problems"_qs));
     }
     showProgress();
 }

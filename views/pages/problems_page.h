@@ -19,6 +19,7 @@ public:
     ProblemsPage(Session& session, ActionRunner& runner);
 
     QString searchHint() const override { return u"Search a problem, a queue or a job"_qs; }
+    Filter::Rows searchedRows() const override { return Filter::Rows::Text; }
 
 protected:
     void applyQuery() override;
