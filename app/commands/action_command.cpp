@@ -142,6 +142,9 @@ void ActionCommand::print(const Action& action, const ActionReport& report) cons
         terminal::print(printable(cat(dryRun ? "Would " + action.wording.verb : action.wording.did, ' ',
                                       action.wording.object(report.done), '.')));
         std::ranges::for_each(action.previewed ? std::vector<std::string>() : report.warnings, terminal::note);
+        if (!report.undoId.empty() && terminal::canAsk()) {
+            terminal::note("`queuescope undo` takes this back.");
+        }
         std::ranges::for_each(report.skipSummary(m_named.empty() && !dryRun ? 10 : 50), terminal::note);
     } else {
         php::JsonWriter json;

@@ -31,9 +31,11 @@ Row batchRow(const Batch& batch, const std::optional<BatchPace::Estimate>& pace)
     const auto real = [](std::int64_t number) { return static_cast<double>(number); };
     const std::int64_t percent = batch.shownProgress();
     const Cell title = Cell::strong(batch.name.empty() ? "(unnamed)" : batch.name, batch.id);
+    const bool stuck = batch.state() == BatchState::Stranded || batch.state() == BatchState::MissingJobs;
     const Cell progress{.style = Cell::Style::Progress,
+                        .tone = stuck ? Tone::Warning : Tone::Good,
                         .text = toQString(cat(percent, '%')),
-                        .detail = title.text,
+                        .detail = stuck ? u"Stuck: "_qs + title.text : title.text,
                         .tooltip =
                             toQString(cat(words::number(batch.doneJobs()), " done, ", words::number(batch.failedJobs()),
                                           " failed, ", words::number(batch.waitingJobs()), " waiting")),

@@ -38,14 +38,16 @@ void visitNewestFailures(FailureStore& failures, std::int64_t skipped, std::int6
     });
 }
 
-Alert batchAlert(const Batch& batch) {
+Alert batchAlert(const Batch& batch, bool missedJobs) {
     const BatchState state = batch.state();
     const std::string_view ending = state == BatchState::Finished    ? " has finished"
                                     : state == BatchState::Cancelled ? " was cancelled"
                                                                      : " has ended with failures";
     return {AlertKind::Batch, batch.id, cat("The batch ", batch.title(), ending),
-            cat(words::number(batch.doneJobs()), " of ", words::count(batch.total, "job"), " done",
-                batch.failedJobs() > 0 ? cat(", ", words::number(batch.failedJobs()), " failed.") : ".")};
+            // A repair counts the jobs that are gone as done.
+            missedJobs ? "It was missing jobs, which may never have run."
+                       : cat(words::number(batch.doneJobs()), " of ", words::count(batch.total, "job"), " done",
+                             batch.failedJobs() > 0 ? cat(", ", words::number(batch.failedJobs()), " failed.") : ".")};
 }
 
 bool mayStillEnd(BatchState state) {
@@ -163,11 +165,15 @@ std::vector<Alert> BatchRule::follow(Workspace& workspace, const Diagnosis& diag
         return found == diagnosis.batches.end() || found->second.batch.state() != state;
     });
     std::map<std::string, BatchState> states;
+    m_missingJobs.clear();
     // Laravel's ids are ordered by time. A diagnosis may be older than what is known here.
     for (auto entry = diagnosis.batches.rbegin(); entry != diagnosis.batches.rend() && states.size() < mostFollowed;
          ++entry) {
         const auto known = m_states.find(entry->first);
         states.emplace(entry->first, known == m_states.end() ? entry->second.batch.state() : known->second);
+        if (entry->second.verdict() == BatchState::MissingJobs) {
+            m_missingJobs.insert(entry->first);
+        }
     }
     m_states = std::move(states);
     return alerts;
@@ -187,7 +193,7 @@ std::vector<Alert> BatchRule::lookUp(Workspace& workspace,
                                : std::nullopt;
         if (batch && std::exchange(state, batch->state()) != batch->state() &&
             (!mayStillEnd(state) || state == BatchState::Failed)) {
-            alerts.push_back(batchAlert(*batch));
+            alerts.push_back(batchAlert(*batch, m_missingJobs.contains(id)));
         }
     }
     m_states = std::move(states);

@@ -75,6 +75,7 @@ private:
                               const std::function<bool(const std::string&, BatchState)>& mayHaveChanged);
 
     std::map<std::string, BatchState> m_states;
+    std::set<std::string> m_missingJobs;
 };
 
 } // namespace qs

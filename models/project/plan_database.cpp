@@ -26,7 +26,8 @@ php::Value connectionFor(const SourceRequest& request, const DotEnv& env) {
     if (!file.isFile()) {
         throw Error(file.exists() ? cat(request.location, " is not a regular file.")
                                   : cat("There is no file ", request.location, '.'),
-                    "Check the path. `queuescope sample FILE` writes a database to try.");
+                    "Check the path. `queuescope connections` lists the saved names, and `queuescope sample FILE` "
+                    "writes a database to try.");
     }
     connection.add("driver", php::Value::string("sqlite")).add("database", php::Value::string(request.location));
     return connection;

@@ -123,6 +123,17 @@ private Q_SLOTS:
                      "The batch \"Later\" has finished: 1 of 1 job done.");
     }
 
+    void aRepairedBatchIsNotCalledDone() {
+        const Database database;
+        database.dispatch({cat(R"({"name": "Short", "batch": [)", scripted("a"), "]}")});
+        database.query("DELETE FROM jobs");
+        const auto workspace = database.source().open(Access::Read);
+        BatchRule rule;
+        COMPARE_TEXT(titles(rule.follow(*workspace, diagnose(*workspace, Diagnosis::Scope::Batches))), "");
+        QCOMPARE(queuescope({"batch", database.path(), "repair", "--all", "--yes"}).status, 0);
+        VERIFY_CONTAINS(titles(rule.look(*workspace)), "has finished: It was missing jobs");
+    }
+
     void aProblemThatComesAndGoesIsToldOnce() {
         ProblemRule rule;
         using Findings = std::vector<std::pair<std::string_view, std::string>>;

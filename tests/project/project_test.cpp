@@ -40,7 +40,10 @@ private Q_SLOTS:
         request.connection = "slow";
         QCOMPARE(openSource(request).settings.retryAfter, 900);
         request.connection = "sync";
-        VERIFY_CONTAINS(errorOf([&] { openSource(request); }), "It has: database, slow");
+        // From Laravel 11, the framework's own connections stand between these two.
+        const std::string refusal = errorOf([&] { openSource(request); });
+        VERIFY_CONTAINS(refusal, "It has: database, ");
+        VERIFY_CONTAINS(refusal, ", slow.");
     }
 
     void withoutPhpItReadsDotEnvAndSaysWhatItAssumes() {

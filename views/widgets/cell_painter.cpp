@@ -102,7 +102,8 @@ void paintProgress(QPainter& painter, const QRect& area, const Cell& cell) {
     const double failed = cell.values[1] > 0 ? std::max(4.0, bar.width() * cell.values[1] / total) : 0;
     const double done = std::min(bar.width() * cell.values[0] / total, bar.width() - failed);
     for (const auto& [left, width, color] :
-         {std::tuple{bar.left(), done, colors().good}, std::tuple{bar.left() + done, failed, colors().bad}}) {
+         {std::tuple{bar.left(), done, cell.tone == Tone::Warning ? colors().warning : colors().good},
+          std::tuple{bar.left() + done, failed, colors().bad}}) {
         painter.setClipRect(QRectF(left, area.top(), width, area.height()));
         painter.fillPath(shape, color);
     }
