@@ -1,17 +1,26 @@
 #include "items/diagnostician.h"
 
+#include <QTimer>
+
 namespace qs {
 
 void Diagnostician::follow(const Snapshot& snapshot) {
     using namespace std::chrono_literals;
-    m_revision = snapshot.revision;
+    // The first follows soon after the first list, however long it is until the next snapshot.
+    if (std::exchange(m_revision, snapshot.revision) == 0) {
+        QTimer::singleShot(900ms, this, [this] {
+            if (!m_seenRevision) {
+                renew();
+            }
+        });
+    }
     const bool watched = !m_watchers.empty();
     const Steady::duration cost = snapshot.workIn(m_cost);
     // Time alone makes a ready job old, so an unchanged source is looked at too.
     const Steady::duration pause = m_seenRevision == m_revision && !m_trouble
                                        ? std::max<Steady::duration>(watched ? 10s : 60s, cost * 400)
                                    : watched ? std::max<Steady::duration>(900ms, cost * 40)
-                                             : std::max<Steady::duration>(m_latest ? 4s : 900ms, cost * 100);
+                                             : std::max<Steady::duration>(4s, cost * 100);
     if (!m_progress && !m_cancelled && age() >= pause) {
         renew();
     }

@@ -15,8 +15,9 @@ FilteredTableModel::FilteredTableModel(Session& session, Background& thread, std
 void FilteredTableModel::followSession() {
     const auto& snapshot = m_session.snapshot();
     const auto version = snapshot ? std::pair(snapshot->revision, snapshot->heldLocks) : m_seenVersion;
-    if (std::exchange(m_seenVersion, version) != version) {
-        m_changedAt = Steady::now();
+    if (const auto before = std::exchange(m_seenVersion, version); before != version) {
+        // The first sight of a source is no change in it.
+        m_changedAt = before.first == 0 ? m_changedAt : Steady::now();
         m_stale = true;
     }
     const bool unseenChanges = !m_session.settings().cacheIsInDatabase || m_request.filter.driftsWithTime();
@@ -35,7 +36,13 @@ void FilteredTableModel::setFilter(Filter filter) {
 
 void FilteredTableModel::setActive(bool active) {
     m_active = active;
-    m_changedAt = Steady::now();
+    // A rate needs a second look, even at an unchanged source.
+    m_changedAt = std::max(m_changedAt, Steady::now() - m_afterglow + std::chrono::seconds(2));
+    if (constexpr int mostKeptHidden = 2000; !active && rowCount() > mostKeptHidden) {
+        m_loading = true;
+        m_request.diagnosis.reset();
+        setRows({});
+    }
     reload();
 }
 

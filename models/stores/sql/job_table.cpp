@@ -8,15 +8,16 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// It lets through at least what the filter does, whatever the column's type and collation. A `_` in the marker is a
-/// wildcard, which only widens it.
+/// It lets through at least what the filter does, whatever the column's type and collation. To LIKE a `_` in the
+/// marker is a wildcard, which only widens it. PostgreSQL's strpos() is much quicker than its LIKE.
 std::string narrowingClause(const Narrowing& narrowing, Driver driver, std::vector<Param>& values,
                             const std::string& pattern) {
     std::vector<std::string> tests{"1 = 0"};
     const auto add = [&](std::string_view column) {
-        tests.push_back(driver == Driver::Postgres
-                            ? cat("lower(", column, "::text COLLATE \"C\") LIKE ?")
-                            : cat("CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_general_ci LIKE ?"));
+        tests.push_back(
+            driver == Driver::Postgres
+                ? cat("strpos(lower(", column, "::text COLLATE \"C\"), ?) > 0")
+                : cat("CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_general_ci LIKE CONCAT('%', ?, '%')"));
         values.emplace_back(pattern);
     };
     for (const auto& [column, wanted] : {std::pair{"queue", narrowing.inQueue},
@@ -28,7 +29,7 @@ std::string narrowingClause(const Narrowing& narrowing, Driver driver, std::vect
     }
     if (narrowing.inPayload) {
         tests.push_back(driver == Driver::Postgres
-                            ? cat("payload::text LIKE '%", Narrowing::ciphertextStart, "%'")
+                            ? cat("strpos(payload::text COLLATE \"C\", '", Narrowing::ciphertextStart, "') > 0")
                             : cat("CAST(payload AS BINARY) LIKE '%", Narrowing::ciphertextStart, "%'"));
     }
     return cat(" AND (", join(tests, " OR "), ')');
@@ -76,7 +77,7 @@ void SlicedTable::read(const std::string& columns, const Scan& scan, const RowVi
     // In this process, testing a row is quicker than LIKE. From a server, it is the sending that costs.
     const bool narrowed = server && scan.narrowing;
     const std::string pattern =
-        narrowed ? cat('%', QByteArray::fromStdString(scan.narrowing->marker).toLower().toStdString(), '%') : "";
+        narrowed ? QByteArray::fromStdString(scan.narrowing->marker).toLower().toStdString() : "";
     std::vector<Param> values{JobId{0}, JobId{0}};
     if (byQueue) {
         values.emplace_back(*scan.queue);
