@@ -23,5 +23,6 @@ shoot() {
     wait $! || true
 }
 
-shoot failed Light 17 mousemove 480 290 click 1
-shoot overview Dark 52 mousemove 200 700
+shoot failed Light 17 mousemove 480 560 click 1
+shoot problems Light 6 mousemove 200 790
+shoot overview Dark 52 mousemove 200 790

@@ -101,7 +101,13 @@ public:
         }
         m_meter.reset();
         m_window->click("goOverview");
-        runEventsFor(1s);
+        // The job that was added above has to be counted before the source is an unchanged one.
+        Session& session = m_window->findChild<SourceView*>()->session();
+        session.refresh();
+        QEventLoop counted;
+        QObject::connect(&session, &Session::updated, &counted, &QEventLoop::quit);
+        counted.exec();
+        runEventsFor(2s);
         const auto before = processorTime();
         runEventsFor(10s);
         say("Window: idle, of a core", words::rate(toSeconds(processorTime() - before) * 10) + '%');
