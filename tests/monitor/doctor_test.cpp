@@ -298,7 +298,8 @@ private Q_SLOTS:
                                      batchOf({link, chainOfJobs({link, link})}, R"("allowFailures": true)")});
         }
         app.dispatchInPhp(work);
-        const Words stock{"queue:work", "--sleep=0.02"};
+        // Nothing reads their log, which would fill its pipe.
+        const Words stock{"queue:work", "--sleep=0.02", "--quiet"};
         std::vector<std::unique_ptr<Process>> workers;
         workers.push_back(app.start(stock));
         workers.push_back(driver == sql::Driver::Sqlite ? nullptr : app.start(stock));
