@@ -56,8 +56,7 @@ void FilteredTableModel::reload() {
     const auto ended = [this, startedAt = Steady::now()](std::optional<Error> trouble) {
         m_trouble = std::move(trouble);
         m_reading = m_loading = false;
-        m_nextReadAt = Steady::now() +
-                       m_session.snapshot().value_or(Snapshot()).workIn(Steady::now() - startedAt, rowCount()) * 40;
+        m_nextReadAt = Steady::now() + m_session.workSince(startedAt, rowCount()) * 40;
         Q_EMIT statusChanged();
     };
     m_request.snapshot = m_session.snapshot();

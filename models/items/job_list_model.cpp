@@ -174,8 +174,7 @@ void JobListModel::reload() {
         // A slow list is read again less often, so that it never keeps the database busy. A broker's counts cost
         // nothing, which leaves more for its lists.
         const bool ofBroker = kind() == JobKind::Waiting && m_session.opened().source.jobsTable.empty();
-        const Steady::duration took = Steady::now() - startedAt;
-        const Steady::duration cost = m_session.snapshot().value_or(Snapshot()).workIn(took, rowCount());
+        const Steady::duration cost = m_session.workSince(startedAt, rowCount());
         m_nextListingAt = Steady::now() + (cost > noticeable ? cost * (ofBroker ? 30 : 100) : cost * 4);
         if (cost > noticeable) {
             m_endsTimer.start(std::chrono::seconds(1));

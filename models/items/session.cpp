@@ -90,6 +90,11 @@ void Session::accept(Snapshot snapshot, bool reopened) {
     m_diagnostician.follow(*m_snapshot);
 }
 
+Steady::duration Session::workSince(Steady::time_point start, std::int64_t rows) const {
+    const Steady::duration took = Steady::now() - start;
+    return m_snapshot ? m_snapshot->workIn(took, rows) : Snapshot().workIn(took, rows);
+}
+
 void Session::setLocked(bool locked) {
     m_locked = locked || m_opened.request.readOnly;
     Q_EMIT lockChanged();

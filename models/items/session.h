@@ -24,6 +24,8 @@ public:
     const std::optional<Snapshot>& snapshot() const { return m_snapshot; }
     const Trend& trend() const { return m_trend; }
     Steady::duration snapshotAge() const { return Steady::now() - m_snapshotAt; }
+    /// As Snapshot::workIn(), for a read of that many rows which ends now.
+    Steady::duration workSince(Steady::time_point start, std::int64_t rows) const;
     /// Why the snapshot is stale; empty while all is well.
     const std::optional<Error>& trouble() const { return m_trouble; }
     void refresh();

@@ -137,8 +137,8 @@ std::vector<std::optional<RunningJob>> RunnerPool::activity() {
 bool RunnerPool::hasJobToStart() const {
     const Attempt* next = m_waiting.empty() ? nullptr : m_waiting.front().get();
     return next && !hasWaitedTooLong(*next, Steady::now()) &&
-           (!m_abort.stop_requested() || next->task->needsFreeRunner()) &&
-           (next->lane <= std::min(m_urgentReported, m_urgentTaken) || next->task->needsFreeRunner());
+           (next->task->needsFreeRunner() ||
+            (!m_abort.stop_requested() && next->lane <= std::min(m_urgentReported, m_urgentTaken)));
 }
 
 void RunnerPool::work(const std::stop_token& stop, Slot& slot) {
