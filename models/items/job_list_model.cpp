@@ -135,6 +135,8 @@ void JobListModel::setActive(bool active) {
 void JobListModel::reload() {
     constexpr std::chrono::milliseconds noticeable{150};
     m_listedRevision = revision();
+    // On a large source, a change that leaves the counts as they were makes no new revision.
+    ++m_generation;
     m_listing = true;
     m_endsTicket = {};
     m_stopped = false;

@@ -116,6 +116,23 @@ private Q_SLOTS:
         }
     }
 
+    void aReloadRereadsTheRowsThoughTheCountsAreTheSame() {
+        const Database database;
+        database.dispatch({scripted("a")});
+        database.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 21000) INSERT INTO "
+                       "jobs (queue, payload, attempts, available_at, created_at) "
+                       "SELECT queue, payload, 0, 1, 1 FROM n, (SELECT * FROM jobs WHERE id = 1)");
+        Session session({.source = database.source()});
+        QTRY_VERIFY(session.snapshot().has_value());
+        JobListModel model(session, JobKind::Waiting, nullptr);
+        model.setActive(true);
+        QTRY_VERIFY(!model.isLoading());
+        QTRY_COMPARE(model.index(500, 4).data().toString(), u"0"_qs);
+        database.query("UPDATE jobs SET attempts = 7");
+        model.reload();
+        QTRY_COMPARE(model.index(500, 4).data().toString(), u"7"_qs);
+    }
+
     void onlyWorkOnRowsSlowsTheRefresh() {
         using namespace std::chrono_literals;
         const auto pauseAt = [](std::int64_t jobs, Steady::duration took) {
